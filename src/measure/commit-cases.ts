@@ -2,6 +2,7 @@
 import { type FileKind, kindOf } from "../index/file-kind.ts";
 import { isOwnState } from "../repo/file-list.ts";
 import { git, nulSeparated, PLAIN_DIFF, tryGit } from "../repo/git.ts";
+import { hunksIn } from "../repo/hunks.ts";
 import type { Repository } from "../repo/repository.ts";
 import type { Case, EditedLines } from "./case.ts";
 
@@ -25,7 +26,6 @@ const SOURCE_KINDS: FileKind[] = ["code", "test", "example"];
 export const MOST_EDITED_FILES = 10;
 const COMMITS_PER_PAGE = 100;
 export const MOST_COMMITS_READ = 5000;
-const OLD_LINES = /^@@ -(\d+)(?:,(\d+))? /gm;
 
 function ofKinds(paths: string[], kinds: FileKind[]): string[] {
   return paths.filter((path) => kinds.includes(kindOf(path)));
@@ -63,9 +63,9 @@ export async function editedLines(
   for (const path of paths) {
     const diff = await tryGit(repo, [...PLAIN_DIFF, "--unified=0", "--inter-hunk-context=0", ...range, "--", path]);
     if (!diff.ok) return undefined;
-    lines[path] = Array.from(diff.stdout.toString().matchAll(OLD_LINES), ([, start, length = "1"]) => {
-      const first = Math.max(1, Number(start));
-      return [first, first + Math.max(0, Number(length) - 1)];
+    lines[path] = hunksIn(diff.stdout.toString()).map(({ oldStart, oldLength }) => {
+      const first = Math.max(1, oldStart);
+      return [first, first + Math.max(0, oldLength - 1)];
     });
   }
   return lines;

@@ -3,6 +3,7 @@ import type { Index } from "../index/model.ts";
 import { isOwnState } from "../repo/file-list.ts";
 import { git, gitBytes, nulSeparated, PLAIN_DIFF, resolveCommit, tryGit } from "../repo/git.ts";
 import type { Change } from "../repo/git-state.ts";
+import { hunksIn } from "../repo/hunks.ts";
 import type { Repository } from "../repo/repository.ts";
 import { decodeText } from "../repo/text.ts";
 
@@ -20,7 +21,6 @@ export interface Hunk {
 }
 
 const CONTEXT_LINES = 3;
-const HUNK_HEADER = /^@@ -\S+ \+(\d+)(?:,(\d+))? @@/;
 
 export function uncommittedChanges({ git: state }: Index): Changes {
   return { base: state.head, files: state.changes };
@@ -43,18 +43,12 @@ export function changesLinesOf(hunk: Hunk, lines: { start: number; end: number }
   return hunk.start + margin <= lines.end && hunk.end - margin >= lines.start;
 }
 
-function hunksIn(patch: string): Hunk[] {
-  return patch
-    .split(/\n(?=@@ )/)
-    .slice(1)
-    .map((text) => {
-      const [, start, length = "1"] = HUNK_HEADER.exec(text)!;
-      return {
-        start: Math.max(1, Number(start)),
-        end: Math.max(1, Number(start) + Number(length) - 1),
-        text: text.replace(/\n$/, ""),
-      };
-    });
+function hunksOfPatch(patch: string): Hunk[] {
+  return hunksIn(patch).map(({ start, length, text }) => ({
+    start: Math.max(1, start),
+    end: Math.max(1, start + length - 1),
+    text,
+  }));
 }
 
 /** The hunks of each path, in the order given. */
@@ -64,5 +58,5 @@ export async function hunksOf(repo: Repository, base: string, paths: string[]): 
   const patches = new Map(
     diff.split(/\n(?=diff --git )/).map((patch) => [/\n\+\+\+ ([^\t\n]+)/.exec(patch)?.[1], patch]),
   );
-  return paths.map((path) => hunksIn(patches.get(`b/${path}`) ?? patches.get(JSON.stringify(`b/${path}`)) ?? ""));
+  return paths.map((path) => hunksOfPatch(patches.get(`b/${path}`) ?? patches.get(JSON.stringify(`b/${path}`)) ?? ""));
 }

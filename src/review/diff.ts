@@ -2,6 +2,7 @@
 import { CommitTree } from "../repo/commit-tree.ts";
 import { isOwnState } from "../repo/file-list.ts";
 import { git, nulSeparated, PLAIN_DIFF } from "../repo/git.ts";
+import { hunksIn } from "../repo/hunks.ts";
 import { redact } from "../repo/redact.ts";
 import { type Repository, readRepoText } from "../repo/repository.ts";
 import { decodeText } from "../repo/text.ts";
@@ -36,17 +37,17 @@ export interface FileChange {
   bytes: number;
 }
 
-const HUNK_HEADER = /^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/gm;
 const STATUSES: Record<string, FileChange["status"]> = { A: "added", D: "deleted", R: "renamed" };
 const MARGIN = 5;
 const LONGEST_LINE = 2000;
 
 function editsIn(patch: string): Edit[] {
-  // Only a line feed starts a header, though `^` also matches after other line separators.
-  return Array.from(patch.replace(/[\r\u2028\u2029]/g, "").matchAll(HUNK_HEADER), (header) => {
-    const [oldLine, removed, line, added] = header.slice(1).map((count) => Number(count ?? 1)) as [...Lines, ...Lines];
-    return { oldStart: oldLine - Math.sign(removed), removed, start: line - Math.sign(added), added };
-  });
+  return hunksIn(patch).map(({ oldStart, oldLength: removed, start, length: added }) => ({
+    oldStart: oldStart - Math.sign(removed),
+    removed,
+    start: start - Math.sign(added),
+    added,
+  }));
 }
 
 /** The lines of the new file that each hunk of `patch` shows. */
