@@ -4,6 +4,7 @@ import { call, createContext, PLAIN_STYLE } from "../commands/call.ts";
 import type { Context, Operation, Style } from "../commands/operation.ts";
 import { OPERATIONS } from "../commands/registry.ts";
 import { describeFailure, UsageError } from "../repo/errors.ts";
+import { readStream } from "../repo/read.ts";
 import { redact, redactedJson } from "../repo/redact.ts";
 import { decodeText } from "../repo/text.ts";
 import { commandFirst, findOperation, type Invocation, parseInvocation, UnknownWord } from "./arguments.ts";
@@ -27,7 +28,8 @@ function contextFor({ root, json }: Invocation["globals"]): Context {
   const context: Context = createContext({
     cwd,
     env: process.env,
-    readStandardInput: async () => decodeText(await Bun.stdin.bytes()),
+    readStandardInput: async (limit) =>
+      decodeText(await readStream(Bun.stdin.stream(), { ...limit, name: "standard input" })),
     progress: showProgress,
     confirm: canAsk() && !json ? (plan) => confirm(redact(plan)) : undefined,
     ask: canAsk() ? (question) => ask(redact(question)) : undefined,

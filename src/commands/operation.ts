@@ -3,6 +3,7 @@ import type { Held } from "../pack/held.ts";
 import type { Config } from "../repo/config.ts";
 import type { Fields, ValuesOf } from "../repo/fields.ts";
 import type { Progress } from "../repo/progress.ts";
+import type { Limit } from "../repo/read.ts";
 import type { Repository } from "../repo/repository.ts";
 import type { ToolSet } from "./tools/sets.ts";
 
@@ -34,7 +35,7 @@ export interface Context {
   cwd: string;
   env: Record<string, string | undefined>;
   config(): Promise<Config>;
-  readStandardInput(): Promise<string>;
+  readStandardInput(limit?: Limit): Promise<string>;
   progress: Progress;
   /** Shows `plan` and asks whether to go ahead. Absent when nobody is there to answer. */
   confirm?(plan: string): Promise<boolean>;

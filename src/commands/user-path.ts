@@ -1,7 +1,9 @@
-import { existsSync, lstatSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { Refusal, UsageError } from "../repo/errors.ts";
+import { type Limit, readBytes } from "../repo/read.ts";
 import { pathInRepository, staysInside } from "../repo/repository.ts";
+import { decodeText } from "../repo/text.ts";
 import type { Context } from "./operation.ts";
 
 /** A path as the user typed it, from the root. It may start at their folder, or at the root as our output does. */
@@ -11,6 +13,20 @@ export function repoPathOf({ repo, cwd }: Context, typed: string): string {
   const path = pathInRepository(repo, !existsSync(fromCwd) && existsSync(fromRoot) ? fromRoot : fromCwd);
   if (path === undefined) throw new UsageError(`${typed} lies outside the repository`);
   return path;
+}
+
+/** A file that the user names, wherever it lies. It may be a pipe, as `<(command)` gives. */
+export function readGivenBytes({ cwd }: Context, typed: string, limit?: Limit): Buffer {
+  const path = resolve(cwd, typed);
+  const name = limit?.name ?? typed;
+  const stats = statSync(path, { throwIfNoEntry: false });
+  if (!stats || stats.isDirectory()) throw new UsageError(`${name} ${stats ? "is not a file" : "does not exist"}`);
+  return readBytes(path, { ...limit, name });
+}
+
+/** Like `readGivenBytes`, as text. `-` is standard input. */
+export async function readGivenText(context: Context, typed: string, limit?: Limit): Promise<string> {
+  return typed === "-" ? context.readStandardInput(limit) : decodeText(readGivenBytes(context, typed, limit));
 }
 
 /** The absolute path of a file that the user has asked for with `flag`. */

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import type { Limit } from "./read.ts";
 import { readText, readTextIfPresent } from "./text.ts";
 
 export const STATE_FOLDER = ".agentpack";
@@ -87,7 +88,9 @@ export function staysInside(repo: Repository, path: string): boolean {
 }
 
 /** The text of a file in the repository; undefined if it is missing, not a file, or a link that leads outside. */
-export function readRepoText(repo: Repository, path: string): string | undefined {
+export function readRepoText(repo: Repository, path: string, limit?: Limit): string | undefined {
   const absolute = resolve(repo.root, path);
-  return staysInside(repo, path) && statSync(absolute).isFile() ? readText(absolute) : undefined;
+  return staysInside(repo, path) && statSync(absolute).isFile()
+    ? readText(absolute, { name: path, ...limit })
+    : undefined;
 }

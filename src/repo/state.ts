@@ -2,6 +2,7 @@
 import { existsSync, lstatSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "./errors.ts";
+import type { Limit } from "./read.ts";
 import { pathWithin, type Repository, STATE_FOLDER } from "./repository.ts";
 import { readTextIfPresent } from "./text.ts";
 import { replaceFile } from "./write.ts";
@@ -37,8 +38,8 @@ export function writableStatePath(repo: Repository, name: string): string {
   return path;
 }
 
-export function readState(repo: Repository, name: string): string | undefined {
-  return readTextIfPresent(statePath(repo, name));
+export function readState(repo: Repository, name: string, limit?: Limit): string | undefined {
+  return readTextIfPresent(statePath(repo, name), { name: `${STATE_FOLDER}/${name}`, ...limit });
 }
 
 export function writeState(repo: Repository, name: string, content: string | Uint8Array): void {

@@ -1,17 +1,18 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { legacyHookDecode } from "@exodus/bytes/encoding-browser.js";
+import { type Limit, readBytes } from "./read.ts";
 
 /** Bytes as text with LF line ends. Byte-order marks are honoured, and no input is rejected. */
 export function decodeText(bytes: Uint8Array): string {
   return legacyHookDecode(bytes).replaceAll("\r\n", "\n");
 }
 
-export function readText(path: string): string {
-  return decodeText(readFileSync(path));
+export function readText(path: string, limit?: Limit): string {
+  return decodeText(readBytes(path, limit));
 }
 
-export function readTextIfPresent(path: string): string | undefined {
-  return existsSync(path) ? readText(path) : undefined;
+export function readTextIfPresent(path: string, limit?: Limit): string | undefined {
+  return existsSync(path) ? readText(path, limit) : undefined;
 }
 
 /** XXH3 as 16 hex digits. */

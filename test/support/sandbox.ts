@@ -1,10 +1,20 @@
 // A temporary repository, with a scratch home and a clean environment, in which the compiled executable runs.
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 
 const IS_WINDOWS = process.platform === "win32";
 const BUILT = resolve(import.meta.dir, `../../dist/agentpack${IS_WINDOWS ? ".exe" : ""}`);
+const MEMORY_CAP = 768 * 2 ** 20;
 
 export const EXECUTABLE = process.env.AGENTPACK_TEST_EXECUTABLE ?? BUILT;
 
@@ -52,6 +62,13 @@ export class Sandbox {
     return this;
   }
 
+  /** Writes a sparse file of 3 GiB that begins with `start`. The result can be given as `stdin`. */
+  hugeFile(name, start = "") {
+    this.write({ [name]: start });
+    truncateSync(this.path(name), 3 * 2 ** 30);
+    return Bun.file(this.path(name));
+  }
+
   read(name) {
     return readFileSync(this.path(name), "utf8");
   }
@@ -77,17 +94,27 @@ export class Sandbox {
     return {
       cwd: resolve(this.root, cwd),
       env: { ...this.env, ...env },
-      stdin: stdin === undefined ? "ignore" : Buffer.from(stdin),
+      stdin: typeof stdin === "string" ? Buffer.from(stdin) : (stdin ?? "ignore"),
       stdout: "pipe",
       stderr: "pipe",
       ...this.user,
     };
   }
 
+  #finish(command, options) {
+    const result = Bun.spawnSync(command, this.#spawnOptions(options));
+    return { exitCode: result.exitCode, stdout: result.stdout.toString(), stderr: result.stderr.toString() };
+  }
+
   /** Runs the executable to its end. Options: `stdin`, `cwd` (from the root) and `env`. */
   run(args, options) {
-    const result = Bun.spawnSync([this.executable, ...args], this.#spawnOptions(options));
-    return { exitCode: result.exitCode, stdout: result.stdout.toString(), stderr: result.stderr.toString() };
+    return this.#finish([this.executable, ...args], options);
+  }
+
+  /** Like `run`, with too little memory to hold a `hugeFile`. Only Linux has the cap. */
+  runCapped(args, options) {
+    const cap = process.platform === "linux" ? ["prlimit", "--core=0", `--data=${MEMORY_CAP}`] : [];
+    return this.#finish([...cap, this.executable, ...args], options);
   }
 
   /** Like `run`, for a command that must succeed; returns its output. */

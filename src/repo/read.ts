@@ -1,0 +1,63 @@
+// Every file and stream is read here, up to a limit, so that no input can exhaust memory.
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { Refusal } from "./errors.ts";
+
+export const KIB = 2 ** 10;
+export const MIB = 2 ** 20;
+
+export interface Limit {
+  bytes?: number;
+  /** What a refusal calls the input; by default its path. */
+  name?: string;
+  hint?: string;
+}
+
+const DEFAULT_BYTES = 64 * MIB;
+const CHUNK_BYTES = 64 * KIB;
+
+export class TooLarge extends Refusal {}
+
+function spelledSize(bytes: number): string {
+  return bytes < MIB ? `${Math.round(bytes / KIB)} KiB` : `${Math.round((bytes / MIB) * 10) / 10} MiB`;
+}
+
+export function checkSize(size: number, { bytes = DEFAULT_BYTES, name = "the input", hint }: Limit): void {
+  if (size > bytes) throw new TooLarge(`${name} is over the limit of ${spelledSize(bytes)}`, hint);
+}
+
+/** A pipe or a device does not tell its size beforehand. */
+function readToEnd(descriptor: number, limit: Limit): Buffer {
+  const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for (let count = readSync(descriptor, chunk); count > 0; count = readSync(descriptor, chunk)) {
+    size += count;
+    checkSize(size, limit);
+    chunks.push(Buffer.from(chunk.subarray(0, count)));
+  }
+  return Buffer.concat(chunks);
+}
+
+export function readBytes(path: string, given: Limit = {}): Buffer {
+  const limit = { ...given, name: given.name ?? path };
+  const descriptor = openSync(path, "r");
+  try {
+    const stats = fstatSync(descriptor);
+    if (stats.isDirectory()) throw new Refusal(`${limit.name} is a folder, not a file`);
+    checkSize(stats.size, limit);
+    return stats.isFile() ? readFileSync(descriptor) : readToEnd(descriptor, limit);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+export async function readStream(stream: AsyncIterable<Uint8Array>, limit: Limit): Promise<Buffer> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of stream) {
+    size += chunk.length;
+    checkSize(size, limit);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
