@@ -1,4 +1,4 @@
-import { payloadOf } from "../hosts/dialect.ts";
+import { parsedObject } from "../repo/json.ts";
 import { decodeText } from "../repo/text.ts";
 
 const PATIENCE_MS = 1500;
@@ -11,7 +11,7 @@ export async function readHookInput(): Promise<string> {
   const read = async (): Promise<void> => {
     for await (const chunk of Bun.stdin.stream()) {
       chunks.push(chunk);
-      if (MAY_BE_WHOLE.test(String.fromCharCode(...chunk.subarray(-16))) && payloadOf(text())) return;
+      if (MAY_BE_WHOLE.test(String.fromCharCode(...chunk.subarray(-16))) && parsedObject(text())) return;
     }
   };
   await Promise.race([read(), Bun.sleep(PATIENCE_MS)]);

@@ -36,10 +36,6 @@ export const PROGRAMS = {
   cline: "cline",
 } as const satisfies Partial<Record<Agent, string>>;
 
-/** The hosts whose hooks we can read and answer. */
-export const HOOK_HOSTS = ["claude", "codex", "cursor"] as const;
-export type HookHost = (typeof HOOK_HOSTS)[number];
-
 /** The longest tool result, in characters, that each agent's host hands to its model whole. */
 export const RESULT_CHARACTERS: Record<Agent, number> = {
   claude: 45_000,

@@ -1,14 +1,6 @@
 // Antigravity's hooks. It has no event that carries the prompt, and runs hooks in the folder of their file.
-import {
-  commonEvent,
-  type Dialect,
-  editsOf,
-  firstText,
-  type HookEvent,
-  type Payload,
-  payloadAt,
-  textAt,
-} from "./dialect.ts";
+import { objectOf } from "../repo/json.ts";
+import { commonEvent, type Dialect, editsOf, firstText, type HookEvent, type Payload, textAt } from "./dialect.ts";
 
 const EDITORS = ["write_to_file", "replace_file_content", "multi_replace_file_content"];
 
@@ -16,7 +8,7 @@ export const antigravity: Dialect = {
   hears: ["session-start"],
 
   read(payload): HookEvent {
-    const call = payloadAt(payload, "toolCall");
+    const call = objectOf(payload.toolCall);
     return {
       kind: commonEvent(payload).kind,
       session: textAt(payload, "conversationId"),

@@ -1,14 +1,6 @@
 // Cline's hooks. Its command line and its editor extension name the same things differently.
-import {
-  type Dialect,
-  editsOf,
-  firstText,
-  type HookEvent,
-  kindNamed,
-  type Payload,
-  payloadAt,
-  textAt,
-} from "./dialect.ts";
+import { objectOf } from "../repo/json.ts";
+import { type Dialect, editsOf, firstText, type HookEvent, kindNamed, type Payload, textAt } from "./dialect.ts";
 
 const EXTENSION_EVENTS = { "session-start": "TaskStart", stop: "TaskComplete" };
 const COMMAND_LINE_EVENTS = {
@@ -25,7 +17,7 @@ export const cline: Dialect = {
 
   read(payload): HookEvent {
     const name = textAt(payload, "hookName", "hook_event_name") ?? "PreToolUse";
-    const call = { ...payloadAt(payload, "preToolUse"), ...payloadAt(payload, "tool_call") };
+    const call = { ...objectOf(payload.preToolUse), ...objectOf(payload.tool_call) };
     return {
       kind: kindNamed(name, COMMAND_LINE_EVENTS) ?? kindNamed(name, EXTENSION_EVENTS),
       session: textAt(payload, "taskId"),

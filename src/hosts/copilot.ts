@@ -1,6 +1,7 @@
 // GitHub Copilot CLI's hooks: its own, and those of `.claude/settings.json`, which it calls in Claude Code's words.
+import { parsedObject } from "../repo/json.ts";
 import { CLAUDE_EDITORS } from "./claude.ts";
-import { commonEvent, type Dialect, editsOf, type HookEvent, type Payload, payloadOf, textAt } from "./dialect.ts";
+import { commonEvent, type Dialect, editsOf, type HookEvent, type Payload, textAt } from "./dialect.ts";
 
 const EVENT_NAMES = { prompt: "userPromptSubmitted", stop: "agentStop" };
 const EDITORS = ["create", "edit", ...CLAUDE_EDITORS];
@@ -13,7 +14,7 @@ export const copilot: Dialect = {
   read(payload): HookEvent {
     const given = payload.toolArgs ?? payload.tool_input;
     // A text is a patch, or the arguments as JSON.
-    const input = (typeof given === "string" && payloadOf(given)) || given;
+    const input = (typeof given === "string" && parsedObject(given)) || given;
     return {
       ...commonEvent(payload, EVENT_NAMES),
       // A reopened chat has lost what it was told at its start.

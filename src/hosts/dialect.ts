@@ -1,7 +1,8 @@
 // What every host's hooks have in common. Each host's file says how it spells them.
+import { isObject, type JsonObject, objectOf } from "../repo/json.ts";
 import { patchedPaths } from "./apply-patch.ts";
 
-export type Payload = Record<string, unknown>;
+export type Payload = JsonObject;
 
 export type HookKind = "session-start" | "prompt" | "pre-tool" | "post-tool" | "pre-compact" | "post-compact" | "stop";
 export type EventNames = Partial<Record<HookKind, string>>;
@@ -63,28 +64,10 @@ export const COMMON_EVENTS: EventNames = {
 const PATH_KEYS = ["file_path", "filePath", "notebook_path", "path", "TargetFile"];
 const PATCH_KEYS = ["command", "input", "patch", "patchText"];
 
-export function isPayload(value: unknown): value is Payload {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** Undefined if `text` is not a JSON object. */
-export function payloadOf(text: string): Payload | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isPayload(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** The first of these keys that holds a text. */
 export function textAt(holder: unknown, ...keys: string[]): string | undefined {
-  if (!isPayload(holder)) return undefined;
+  if (!isObject(holder)) return undefined;
   return keys.map((key) => holder[key]).find((value): value is string => typeof value === "string" && value !== "");
-}
-
-export function payloadAt(holder: Payload, key: string): Payload {
-  return isPayload(holder[key]) ? holder[key] : {};
 }
 
 export function firstText(list: unknown): string | undefined {
@@ -117,5 +100,5 @@ export function editsOf(tool: string | undefined, input: unknown, editors: strin
 
 /** `prefix` is what the host puts before the names of our MCP tools. */
 export function ownArgumentsOf(payload: Payload, prefix: RegExp): Payload | undefined {
-  return prefix.test(textAt(payload, "tool_name") ?? "") ? payloadAt(payload, "tool_input") : undefined;
+  return prefix.test(textAt(payload, "tool_name") ?? "") ? objectOf(payload.tool_input) : undefined;
 }

@@ -1,11 +1,12 @@
 // Every dialect, and which one a payload is in.
+import { parsedObject } from "../repo/json.ts";
 import { antigravity } from "./antigravity.ts";
 import { claude } from "./claude.ts";
 import { cline } from "./cline.ts";
 import { codex } from "./codex.ts";
 import { copilot } from "./copilot.ts";
 import { cursor } from "./cursor.ts";
-import { COMMON_EVENTS, type Dialect, type HookEvent, type Payload, payloadOf, textAt } from "./dialect.ts";
+import { COMMON_EVENTS, type Dialect, type HookEvent, type Payload, textAt } from "./dialect.ts";
 import { GEMINI_EVENTS, gemini } from "./gemini.ts";
 import type { DialectName } from "./hook-hosts.ts";
 import { opencode } from "./opencode.ts";
@@ -62,6 +63,6 @@ export function hostOf(payload: Payload, env: Environment, given?: DialectName):
 
 /** Undefined if `input` is not a JSON object. */
 export function readHookEvent(host: DialectName, input: string): HookEvent | undefined {
-  const payload = payloadOf(input);
+  const payload = parsedObject(input);
   return payload && DIALECTS[host].read(payload);
 }

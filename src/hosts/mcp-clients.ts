@@ -13,7 +13,7 @@ export interface McpClient {
   keyToolMeta?: Record<string, unknown>;
 }
 
-const { claude, codex, generic } = RESULT_CHARACTERS;
+const { claude, codex, gemini, opencode, generic } = RESULT_CHARACTERS;
 
 const CLIENTS: [name: RegExp, client: McpClient][] = [
   [
@@ -27,8 +27,8 @@ const CLIENTS: [name: RegExp, client: McpClient][] = [
     },
   ],
   [/^codex/i, { agent: "codex", resultSize: codex, sharesServer: true, reportsCompaction: true }],
-  [/^gemini/i, { agent: "gemini", resultSize: 38_000, sharesServer: false }],
-  [/^opencode/i, { agent: "opencode", resultSize: 45_000, sharesServer: true }],
+  [/^gemini/i, { agent: "gemini", resultSize: gemini, sharesServer: false }],
+  [/^opencode/i, { agent: "opencode", resultSize: opencode, sharesServer: true }],
   [/^copilot-cli/i, { agent: "copilot", resultSize: generic, sharesServer: false }],
   [/cline/i, { agent: "cline", resultSize: 7_800, sharesServer: true }],
   [/cursor/i, { agent: "cursor", resultSize: generic, sharesServer: true }],

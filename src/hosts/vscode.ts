@@ -1,6 +1,7 @@
 // The hooks of Copilot in VS Code. It ignores matchers, so every tool call comes here.
+import { objectOf } from "../repo/json.ts";
 import { claude } from "./claude.ts";
-import { commonEvent, type Dialect, editsOf, type HookEvent, payloadAt, textAt } from "./dialect.ts";
+import { commonEvent, type Dialect, editsOf, type HookEvent, textAt } from "./dialect.ts";
 
 const EDITORS = ["create_file", "replace_string_in_file", "insert_edit_into_file", "edit_notebook_file"];
 
@@ -10,7 +11,7 @@ export const vscode: Dialect = {
 
   read(payload): HookEvent {
     const tool = textAt(payload, "tool_name");
-    const input = payloadAt(payload, "tool_input");
+    const input = objectOf(payload.tool_input);
     const edits =
       tool === "multi_replace_string_in_file"
         ? [input.replacements].flat().flatMap((replacement) => textAt(replacement, "filePath") ?? [])

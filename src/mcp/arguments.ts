@@ -1,7 +1,9 @@
 // From a tool's arguments to operations and their checked input. Arguments that we do not know are passed over.
+
 import { type Action, argumentsOf, OPTIONS, type Tool } from "../commands/tools/tool.ts";
 import { UsageError } from "../repo/errors.ts";
 import { type Field, type ValuesOf, valuesOf } from "../repo/fields.ts";
+import { isObject } from "../repo/json.ts";
 
 export type Given = Record<string, unknown>;
 export type Options = ValuesOf<typeof OPTIONS>;
@@ -62,10 +64,10 @@ export function stepsOf(tool: Tool, given: Given): Step[] {
   const { batch } = tool;
   if (!batch) return [stepOf(tool, given)];
   const items = [given[batch] ?? []].flat();
-  if (items.length === 0 || items.some((item) => typeof item !== "object" || item === null)) {
+  if (items.length === 0 || !items.every(isObject)) {
     throw new UsageError(`${batch} must be a list of one or more objects`);
   }
-  return items.map((item, at) => stepOf(tool, item as Given, `${batch}[${at}].`));
+  return items.map((item, at) => stepOf(tool, item, `${batch}[${at}].`));
 }
 
 export function optionsOf(tool: Tool, given: Given): Options {

@@ -1,19 +1,15 @@
 // Which folder the server works in. Desktop hosts start it anywhere, and name their project as a root.
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+
+import { realpathSync, statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Refusal } from "../repo/errors.ts";
-import { findRepository, isHomeFolder, pathWithin, type Repository, STATE_FOLDER } from "../repo/repository.ts";
+import { canBeProject, findRepository, isInitialized, pathWithin, type Repository } from "../repo/repository.ts";
 
 const ROOTS_WAIT_MS = 500;
 
-function isTooWide({ root }: Repository): boolean {
-  return isHomeFolder(root) || dirname(root) === root;
-}
-
 /** A git checkout, or a folder that has opted in. */
 export function isProject(repo: Repository): boolean {
-  return !isTooWide(repo) && (repo.git !== undefined || existsSync(join(repo.root, STATE_FOLDER, "config.toml")));
+  return canBeProject(repo) && (repo.git !== undefined || isInitialized(repo));
 }
 
 function localFolder(uri: string): string[] {
@@ -53,7 +49,7 @@ export class Folder {
     if (!isProject(launched)) await this.#answered;
     const holdsStart = this.#roots.some((root) => pathWithin(root, this.start) !== undefined);
     const folder = holdsStart && isProject(launched) ? this.start : (this.#roots[0] ?? this.start);
-    if (!isTooWide(findRepository(folder))) return folder;
+    if (canBeProject(findRepository(folder))) return folder;
     throw new Refusal(
       `the server was started in ${folder}, which is not a project`,
       "In the host's MCP settings, add \"--root\" and the project's path to agentpack's arguments.",

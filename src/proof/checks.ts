@@ -1,8 +1,8 @@
 // Which checks a task needs, and what this clone has seen of each.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { CONFIG_PATH, type Config } from "../repo/config.ts";
+
+import type { Config } from "../repo/config.ts";
 import type { Repository } from "../repo/repository.ts";
+import { isInitialized } from "../repo/repository.ts";
 import { sha256 } from "../tasks/journal/identity.ts";
 import type { Journal } from "../tasks/journal/journal.ts";
 import type { CheckRun, RecordOf } from "../tasks/records.ts";
@@ -35,7 +35,7 @@ export function commandIdOf(command: string): string {
 
 /** Those of the config; in a repository that has none, the detected ones. */
 export function projectChecks(repo: Repository, config: Config): RequiredCheck[] {
-  const source = existsSync(join(repo.root, CONFIG_PATH)) ? "config" : "detected";
+  const source = isInitialized(repo) ? "config" : "detected";
   const commands = source === "config" ? config.checks : detectChecks(repo);
   return CHECK_NAMES.flatMap((name) => {
     const command = commands[name]?.trim();

@@ -1,15 +1,15 @@
 import { CONFIG_SECTIONS } from "./config-keys.ts";
 import { UsageError } from "./errors.ts";
 import { type ValuesOf, valuesOf } from "./fields.ts";
+import { isObject, type JsonObject } from "./json.ts";
 import { type Repository, readRepoText, STATE_FOLDER } from "./repository.ts";
 
 export const CONFIG_PATH = `${STATE_FOLDER}/config.toml`;
 
 export type Config = { [Section in keyof typeof CONFIG_SECTIONS]: ValuesOf<(typeof CONFIG_SECTIONS)[Section]> };
-type Table = Record<string, unknown>;
 
 /** `path` names the file in a message. */
-export async function parseToml(text: string, path: string): Promise<Table> {
+export async function parseToml(text: string, path: string): Promise<JsonObject> {
   const { parse, TomlError } = await import("smol-toml");
   try {
     return parse(text);
@@ -19,18 +19,18 @@ export async function parseToml(text: string, path: string): Promise<Table> {
   }
 }
 
-export function tableAt(document: Table, section: string): Table {
+export function tableAt(document: JsonObject, section: string): JsonObject {
   return section.split(".").reduce((table, name) => {
     const inner = table[name] ?? {};
-    if (typeof inner !== "object" || Array.isArray(inner)) {
+    if (!isObject(inner)) {
       throw new UsageError(`${CONFIG_PATH}: ${section} must be a table, written [${section}]`);
     }
-    return inner as Table;
+    return inner;
   }, document);
 }
 
 /** The config as it is written, unchecked; undefined if there is none. */
-export async function readConfigDocument(repo: Repository): Promise<Table | undefined> {
+export async function readConfigDocument(repo: Repository): Promise<JsonObject | undefined> {
   const text = readRepoText(repo, CONFIG_PATH);
   return text === undefined ? undefined : parseToml(text, CONFIG_PATH);
 }
@@ -40,7 +40,7 @@ export async function loadConfig(repo: Repository): Promise<Config> {
   return configOf((await readConfigDocument(repo)) ?? {});
 }
 
-export function configOf(document: Table): Config {
+export function configOf(document: JsonObject): Config {
   const sections = Object.entries(CONFIG_SECTIONS).map(([section, fields]) => [
     section,
     valuesOf(fields, tableAt(document, section), (key) => `${CONFIG_PATH}: ${section}.${key}`),

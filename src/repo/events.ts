@@ -1,5 +1,7 @@
 // Statistics of read-only commands. They are kept with the cache: the journal would make a mere read wait for a lock.
+
 import { appendFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { parsedObject } from "./json.ts";
 import type { Repository } from "./repository.ts";
 import { readState, statePath } from "./state.ts";
 
@@ -36,13 +38,10 @@ export function noteEvents(repo: Repository, events: (Retrieval | Compression)[]
 }
 
 function eventsIn(line: string): LoggedEvent[] {
-  try {
-    const logged = JSON.parse(line);
-    const isKnown = logged.event === "retrieval" ? typeof logged.path === "string" : logged.characters_before >= 0;
-    return isKnown && typeof logged.time === "string" && logged.characters >= 0 ? [logged] : [];
-  } catch {
-    return [];
-  }
+  const logged = parsedObject(line) as LoggedEvent | undefined;
+  if (!logged) return [];
+  const isKnown = logged.event === "retrieval" ? typeof logged.path === "string" : logged.characters_before >= 0;
+  return isKnown && typeof logged.time === "string" && logged.characters >= 0 ? [logged] : [];
 }
 
 /** Oldest first. */

@@ -54,6 +54,11 @@ export function gitignoreMatcher(rules: string): Ignore {
   return ignore({ ignoreCase: false, allowRelativePaths: true }).add(rules);
 }
 
+/** `path` as a rule that matches it and nothing else. */
+export function exactRule(path: string): string {
+  return `/${path.replace(/[\\*?[\]]| $/g, "\\$&")}`;
+}
+
 function lazyMatcher(rules: string): (() => Ignore) | undefined {
   let matcher: Ignore | undefined;
   return /^[^#\s]/m.test(rules) ? () => (matcher ??= gitignoreMatcher(rules)) : undefined;

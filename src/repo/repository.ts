@@ -28,6 +28,16 @@ export function isHomeFolder(folder: string): boolean {
   return existsSync(homedir()) && pathWithin(realpathSync(homedir()), folder) === "";
 }
 
+/** Neither the home folder nor the top of the file system. */
+export function canBeProject({ root }: Repository): boolean {
+  return !isHomeFolder(root) && dirname(root) !== root;
+}
+
+/** The config is what opts a repository into hooks. */
+export function isInitialized({ root }: Repository): boolean {
+  return existsSync(join(root, STATE_FOLDER, "config.toml"));
+}
+
 /** The nearest git checkout above `start`; without one, the nearest folder that we have worked in, or `start`. */
 export function findRepository(start: string): Repository {
   const folders = [realpathSync(start)];

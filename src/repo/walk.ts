@@ -1,12 +1,13 @@
 // The file list of a folder that has no git.
+
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Ignore } from "ignore";
 import { errorCode, Refusal } from "./errors.ts";
-import { gitignoreMatcher, isNoiseFolder } from "./ignore.ts";
+import { exactRule, gitignoreMatcher, isNoiseFolder } from "./ignore.ts";
 import { readText, withThousands } from "./text.ts";
 
-export const MAX_WALKED_FILES = 100_000;
+const MAX_WALKED_FILES = 100_000;
 
 const VERSION_CONTROL = [".git", ".hg", ".svn", ".jj"];
 // Python environments and caches go by any name, but hold one of these.
@@ -22,11 +23,6 @@ function entriesOf(folder: string): Dirent[] | undefined {
     if (!["EACCES", "EPERM", "ENOENT"].includes(errorCode(error) ?? "")) throw error;
     return undefined;
   }
-}
-
-/** `path` as a rule that matches it and nothing else. */
-export function exactRule(path: string): string {
-  return `/${path.replace(/[\\*?[\]]| $/g, "\\$&")}`;
 }
 
 /** The lines of the .gitignore in `folder`, as they would be written at the root. */

@@ -1,10 +1,10 @@
 // Gathers what the edit gate weighs: the config, the current task and the branch.
+
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { CONFIG_PATH } from "../repo/config.ts";
 import { describeFailure } from "../repo/errors.ts";
 import { readHead } from "../repo/head.ts";
-import { governingRepository, type Repository, STATE_FOLDER } from "../repo/repository.ts";
+import { governingRepository, isInitialized, type Repository, STATE_FOLDER } from "../repo/repository.ts";
 import { focusOf } from "./current.ts";
 import { evaluateGate, type GateFacts, type GateFinding, type GateResult, violation } from "./gate.ts";
 import { editTargets, isStagedWhole, stagedPaths } from "./gate-paths.ts";
@@ -28,7 +28,7 @@ export interface GateRequest {
 const SILENT: GateResult = { mode: "off", decision: "allow", findings: [] };
 
 function hasLedger(repo: Repository): boolean {
-  if (existsSync(join(repo.root, CONFIG_PATH))) return true;
+  if (isInitialized(repo)) return true;
   const places = placesOf(repo);
   const homes = [...checkoutsOf(places).map(({ root }) => join(root, STATE_FOLDER)), places.copy];
   return homes.some((home) => home && existsSync(join(home, JOURNAL_FOLDER)));

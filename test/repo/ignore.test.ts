@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { symlinkSync } from "node:fs";
 import * as fc from "fast-check";
-import { loadIgnoreRules } from "../../src/repo/ignore.ts";
-import { exactRule, walkFolder } from "../../src/repo/walk.ts";
+import { exactRule, loadIgnoreRules } from "../../src/repo/ignore.ts";
+import { walkFolder } from "../../src/repo/walk.ts";
 import { emptyRepository, Sandbox } from "../support/sandbox.ts";
 
 const sandbox = new Sandbox();

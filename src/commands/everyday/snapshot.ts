@@ -1,13 +1,11 @@
 // Set-up, task, context and proof at one moment. Every everyday command reads this, so that none disagrees.
-import { existsSync } from "node:fs";
-import { join } from "node:path";
+
 import type { Freshness } from "../../pack/freshness.ts";
 import type { TokenContract } from "../../pack/metadata.ts";
 import type { PackOptions, SavedMetadata } from "../../pack/store.ts";
 import { evaluate } from "../../proof/evaluate.ts";
 import { holdOnTask } from "../../proof/loop/history.ts";
-import { CONFIG_PATH } from "../../repo/config.ts";
-import type { Repository } from "../../repo/repository.ts";
+import { isInitialized } from "../../repo/repository.ts";
 import { focusOf } from "../../tasks/current.ts";
 import type { Task } from "../../tasks/task.ts";
 import { type Conflict, footprintOf, threadConflicts } from "../../tasks/threads.ts";
@@ -52,10 +50,6 @@ export interface Snapshot {
   proof: Proof;
   /** Present while a loop waits for a human. */
   loop?: { code: string; reason: string };
-}
-
-export function isInitialized({ root }: Repository): boolean {
-  return existsSync(join(root, CONFIG_PATH));
 }
 
 function factsOf({ id, title, status, risk, blockedReason, nextActions, branch }: Task): TaskFacts {

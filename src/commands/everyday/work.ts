@@ -1,11 +1,12 @@
 import { actionOf, applyEdits } from "../../repo/file-edits.ts";
+import { isInitialized } from "../../repo/repository.ts";
 import { paragraphs } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
 import { planInit, requireProject } from "../setup/init-plan.ts";
 import * as summarize from "../setup/summarize.ts";
 import { type BeginInput, type Begun, begin, type Request, renderBegun, requestOf } from "./begin.ts";
 import * as next from "./next.ts";
-import { isInitialized, snapshotOf } from "./snapshot.ts";
+import { snapshotOf } from "./snapshot.ts";
 
 export { exitCode } from "./start.ts";
 

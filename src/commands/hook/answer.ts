@@ -1,11 +1,13 @@
 // From a host's input to its reply. An event that needs nothing ends here, so this file loads only light modules.
+
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { type HookAnswer, type HookEvent, type HookKind, type Payload, payloadOf } from "../../hosts/dialect.ts";
+import { resolve } from "node:path";
+import type { HookAnswer, HookEvent, HookKind, Payload } from "../../hosts/dialect.ts";
 import { DIALECTS, hostOf } from "../../hosts/dialects.ts";
 import type { DialectName } from "../../hosts/hook-hosts.ts";
 import { describeFailure } from "../../repo/errors.ts";
-import { governingRepository, nativePath, type Repository, STATE_FOLDER } from "../../repo/repository.ts";
+import { parsedObject } from "../../repo/json.ts";
+import { governingRepository, isInitialized, nativePath, type Repository } from "../../repo/repository.ts";
 import { sessionOf } from "../../tasks/session.ts";
 import type { Context } from "../operation.ts";
 import { refreshInBackground } from "./background.ts";
@@ -30,7 +32,7 @@ export interface HookOutcome {
 const GIT_EVENT = "GitAutoRepack";
 
 function optedIn(folder: string): Repository | undefined {
-  return governingRepository(folder, ({ root }) => existsSync(join(root, STATE_FOLDER, "config.toml")));
+  return governingRepository(folder, isInitialized);
 }
 
 /** An id that the agent gave on purpose stays. A subagent is marked, since it has not read what its parent has. */
@@ -67,7 +69,7 @@ async function withOwedResume(chat: Chat, kind: HookKind, answer: HookAnswer): P
 
 async function answerHost(surface: Surface, flags: HookFlags, outcome: HookOutcome): Promise<void> {
   const { env } = surface;
-  const given = payloadOf(await surface.readStandardInput());
+  const given = parsedObject(await surface.readStandardInput());
   if (!given && !flags.event) return;
   const payload = { hook_event_name: flags.event, ...given };
   const host = hostOf(payload, env, flags.host);

@@ -1,5 +1,7 @@
 // The chat that a hook answers, and the little that hooks remember of it.
-import { type Dialect, payloadOf } from "../../hosts/dialect.ts";
+
+import type { Dialect } from "../../hosts/dialect.ts";
+import { parsedObject, textsOf } from "../../repo/json.ts";
 import type { Repository } from "../../repo/repository.ts";
 import { readState } from "../../repo/state.ts";
 import { type Session, threadFile } from "../../tasks/session.ts";
@@ -34,6 +36,6 @@ export function memoryFile({ session }: Chat): string {
 }
 
 export function recall(chat: Chat): Memory {
-  const stored = payloadOf(readState(chat.repo, memoryFile(chat)) ?? "{}");
-  return { ...stored, shown: Array.isArray(stored?.shown) ? stored.shown : [] };
+  const stored = parsedObject(readState(chat.repo, memoryFile(chat)) ?? "{}");
+  return { ...stored, shown: textsOf(stored?.shown) };
 }

@@ -1,8 +1,8 @@
 // What hooks leave to the background: the journal's view, the index, the files' hashes, outlines and a stale pack.
-import { existsSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { CONFIG_PATH } from "../../repo/config.ts";
+
+import { rmSync } from "node:fs";
 import { takeLock } from "../../repo/lock.ts";
+import { isInitialized } from "../../repo/repository.ts";
 import { statePath, writableStatePath } from "../../repo/state.ts";
 import type { Journal } from "../../tasks/journal/journal.ts";
 import { treeDigest } from "../../tasks/tree.ts";
@@ -23,7 +23,7 @@ async function repackIfStale(context: Context, journal: Journal): Promise<boolea
 
 export async function refresh(context: Context, what: Refresh): Promise<{ repacked: boolean }> {
   const { repo } = context;
-  if (!existsSync(join(repo.root, CONFIG_PATH))) return { repacked: false };
+  if (!isInitialized(repo)) return { repacked: false };
   using _turn = takeLock(writableStatePath(repo, "cache/refresh.lock"), REFRESH_WAIT_MS);
   rmSync(statePath(repo, requestFile(what)), { force: true });
   // What hooks miss most comes first.

@@ -1,7 +1,7 @@
 import { siteOf } from "../../hosts/install/site.ts";
 import { UsageError } from "../../repo/errors.ts";
+import { canBeProject, isInitialized } from "../../repo/repository.ts";
 import { counted } from "../../repo/text.ts";
-import { isInitialized } from "../everyday/snapshot.ts";
 import { columns, paragraphs, section } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
 import { checkConfig } from "./doctor/config.ts";
@@ -10,7 +10,6 @@ import { checkAnyAgent, checkGlobal, checkHosts } from "./doctor/hosts.ts";
 import { checkHook, checkServer } from "./doctor/probes.ts";
 import { checkExecutable, checkGit } from "./doctor/programs.ts";
 import { checkIgnoreBlock, checkIndex, checkJournal, checkOlderTools, checkThreads } from "./doctor/state.ts";
-import { canBeProject } from "./init-plan.ts";
 
 interface Input {
   agent: string[];

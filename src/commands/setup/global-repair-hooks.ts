@@ -5,7 +5,7 @@ import { filesOf } from "../../hosts/install/plan.ts";
 import { planParts } from "../../hosts/install/plan-parts.ts";
 import { siteOf } from "../../hosts/install/site.ts";
 import { writeEdits } from "../../repo/file-edits.ts";
-import { isInitialized } from "../everyday/snapshot.ts";
+import { isInitialized } from "../../repo/repository.ts";
 import { paragraphs } from "../layout.ts";
 import type { Context } from "../operation.ts";
 import { installHosts } from "./install.ts";

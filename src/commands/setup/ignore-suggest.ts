@@ -1,9 +1,8 @@
 import { posix } from "node:path";
 import type { Index, IndexedFile } from "../../index/model.ts";
 import { isGenerated } from "../../repo/generated.ts";
-import { ignoreFilePath, readIgnoreFile } from "../../repo/ignore.ts";
+import { exactRule, ignoreFilePath, readIgnoreFile } from "../../repo/ignore.ts";
 import { counted, withThousands } from "../../repo/text.ts";
-import { exactRule } from "../../repo/walk.ts";
 import { columns } from "../layout.ts";
 import type { Context } from "../operation.ts";
 import { withIndex } from "../with-index.ts";

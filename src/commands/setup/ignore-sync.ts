@@ -1,16 +1,16 @@
 // Git's ignore rules do not apply to tracked files, so build output that was committed stays in the index.
 // Copying those rules would hide source as well. The block therefore names single files, each shown to be output.
+
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { sniff } from "../../index/sniff.ts";
 import { actionOf, type EditAction } from "../../repo/file-edits.ts";
 import { isGenerated } from "../../repo/generated.ts";
 import { git, nulSeparated } from "../../repo/git.ts";
-import { ignoreFilePath, loadIgnoreRules, readIgnoreFile } from "../../repo/ignore.ts";
+import { exactRule, ignoreFilePath, loadIgnoreRules, readIgnoreFile } from "../../repo/ignore.ts";
 import { blockLines, planBlock, withoutBlock } from "../../repo/marked-block.ts";
 import { type Repository, staysInside } from "../../repo/repository.ts";
 import { counted } from "../../repo/text.ts";
-import { exactRule } from "../../repo/walk.ts";
 import { columns, paragraphs, section } from "../layout.ts";
 import type { Context } from "../operation.ts";
 import { ignoreBlock, mayHide, writeIgnoreFile } from "./ignore-file.ts";

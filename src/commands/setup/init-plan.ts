@@ -1,5 +1,5 @@
 // What `init` would write. A file that the user already has is never overwritten.
-import { dirname } from "node:path";
+
 import { detectChecks } from "../../proof/detect.ts";
 import { CONFIG_PATH, type Config } from "../../repo/config.ts";
 import { CONFIG_SECTIONS } from "../../repo/config-keys.ts";
@@ -7,7 +7,7 @@ import { Refusal } from "../../repo/errors.ts";
 import type { Fields } from "../../repo/fields.ts";
 import { type FileEdit, planEdit } from "../../repo/file-edits.ts";
 import { ignoreFilePath } from "../../repo/ignore.ts";
-import { isHomeFolder, type Repository, readRepoText } from "../../repo/repository.ts";
+import { canBeProject, isHomeFolder, type Repository, readRepoText } from "../../repo/repository.ts";
 import { statePath } from "../../repo/state.ts";
 
 export const DEFAULT_IGNORE_FILE = CONFIG_SECTIONS.project.ignore_file.default;
@@ -37,10 +37,6 @@ function configTemplate(repo: Repository): string {
     return lines.length > 0 ? `\n[${section}]\n${lines.join("")}` : "";
   });
   return `# Settings for agentpack. Every key is optional, and this file is safe to commit.\n${sections.join("")}${checksSection(repo)}`;
-}
-
-export function canBeProject({ root }: Repository): boolean {
-  return !isHomeFolder(root) && dirname(root) !== root;
 }
 
 export function requireProject(repo: Repository): void {

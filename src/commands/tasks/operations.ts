@@ -1,4 +1,4 @@
-import { HOOK_HOSTS } from "../../hosts/agents.ts";
+import { DIALECT_NAMES } from "../../hosts/hook-hosts.ts";
 import { defineOperation, type OperationGroup } from "../operation.ts";
 import { budget, dry_run, mode, redact_paths } from "../shared-fields.ts";
 import { force, park_current, REPLACING_FIELDS, status, summary, TASK_FIELDS, thread } from "./fields.ts";
@@ -216,7 +216,7 @@ const gate = defineOperation({
     client: {
       type: "string",
       placeholder: "HOST",
-      choices: HOOK_HOSTS,
+      choices: DIALECT_NAMES,
       description: "Act as this host's pre-tool hook: read its JSON on standard input, and answer in its dialect",
     },
     thread,

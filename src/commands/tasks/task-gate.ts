@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import type { HookHost } from "../../hosts/agents.ts";
 import type { Payload } from "../../hosts/dialect.ts";
 import { DIALECTS, readHookEvent } from "../../hosts/dialects.ts";
 import { answerOf, gateEvent } from "../../hosts/edit-gate.ts";
+import type { DialectName } from "../../hosts/hook-hosts.ts";
 import { UsageError } from "../../repo/errors.ts";
 import type { GateResult } from "../../tasks/gate.ts";
 import { checkGate, gatedRepository } from "../../tasks/gate-check.ts";
@@ -14,7 +14,7 @@ import { findingLines } from "./findings.ts";
 export interface Input {
   file: string[];
   staged: boolean;
-  client?: HookHost;
+  client?: DialectName;
   thread?: string;
 }
 
@@ -23,7 +23,7 @@ export interface Output extends GateResult {
   reply?: Payload;
 }
 
-async function answerHost(context: Context, host: HookHost, thread: string | undefined): Promise<Output> {
+async function answerHost(context: Context, host: DialectName, thread: string | undefined): Promise<Output> {
   const event = readHookEvent(host, await context.readStandardInput());
   const result = (await gateEvent(event, { ...context, thread })) ?? { mode: "off", decision: "allow", findings: [] };
   return { ...result, reply: DIALECTS[host].reply(event?.kind ?? "pre-tool", answerOf(result)) };

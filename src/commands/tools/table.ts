@@ -1,9 +1,11 @@
 // Every MCP tool. To add one, name its operation and the fields that it takes.
+
 import { HANDOFF_STATUSES } from "../../tasks/handoff/words.ts";
+import { operationNamed } from "../call-by-name.ts";
 import { defineOperation, type Operation } from "../operation.ts";
 import { releasePreflight } from "../release/operations.ts";
 import { toonCheck } from "../review/operations.ts";
-import { operation, run } from "./action.ts";
+import { run } from "./action.ts";
 import { GRAPH } from "./graph-tools.ts";
 import type { Action, Tool } from "./tool.ts";
 
@@ -16,8 +18,8 @@ const readiness = defineOperation({
 });
 
 const TASK_TEXT = { task: { description: "What is to be done; by default, the current task" } };
-const preview: Operation = { ...operation("pack"), readOnly: true, load: () => import("./preview.ts") };
-const explainedRoute: Operation = { ...operation("route"), load: () => import("./explain-route.ts") };
+const preview: Operation = { ...operationNamed("pack"), readOnly: true, load: () => import("./preview.ts") };
+const explainedRoute: Operation = { ...operationNamed("route"), load: () => import("./explain-route.ts") };
 const pack = (takes: string[], also: string[] = []): Action =>
   run("pack", takes, { also, differs: TASK_TEXT, readOnlyTwin: preview });
 const resume = run("resume", ["query"], { also: ["preset", "budget", "goal"], onlyReads: true, opensChat: true });

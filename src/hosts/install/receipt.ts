@@ -1,6 +1,8 @@
 // What the installed files cannot tell: which hosts were asked for, and which empty things were there before us.
+
 import { join } from "node:path";
 import { type FileEdit, openUserFile } from "../../repo/file-edits.ts";
+import { type JsonObject, objectOf, parsedObject, textsOf } from "../../repo/json.ts";
 import type { Blanks } from "../../repo/json-edit.ts";
 import { STATE_FOLDER } from "../../repo/repository.ts";
 import { statePath } from "../../repo/state.ts";
@@ -21,31 +23,26 @@ export interface Receipt {
 }
 
 type Place = Pick<Site, "repo" | "home" | "global">;
-export const RECEIPT_FILE = "installed.json";
+const RECEIPT_FILE = "installed.json";
 
 export function receiptPath({ repo, home, global }: Place): string {
   return global ? join(home, STATE_FOLDER, RECEIPT_FILE) : statePath(repo, RECEIPT_FILE);
 }
 
-const textsOf = (list: unknown): string[] =>
-  Array.isArray(list) ? list.filter((item) => typeof item === "string") : [];
-
-function fileRecord(stored: Partial<FileRecord> | null): FileRecord {
-  const blanks = Object.entries(stored?.blanks ?? {}).filter(([, space]) => typeof space === "string");
-  return { bare: typeof stored?.bare === "string" ? stored.bare : undefined, blanks: Object.fromEntries(blanks) };
+function fileRecord({ bare, blanks }: JsonObject): FileRecord {
+  const spaces = Object.entries(objectOf(blanks)).filter(([, space]) => typeof space === "string");
+  return { bare: typeof bare === "string" ? bare : undefined, blanks: Object.fromEntries(spaces) as Blanks };
 }
 
 /** Without a readable receipt everything still works; only what was empty before us is removed with our parts. */
 export function readReceipt(place: Place): Receipt {
-  const text = readTextIfPresent(receiptPath(place));
-  let stored: Partial<Receipt> = {};
-  try {
-    stored = JSON.parse(text ?? "{}") ?? {};
-  } catch {}
+  const stored = parsedObject(readTextIfPresent(receiptPath(place)) ?? "") ?? {};
   return {
     hosts: textsOf(stored.hosts),
     local_only: stored.local_only === true,
-    files: Object.fromEntries(Object.entries(stored.files ?? {}).map(([path, record]) => [path, fileRecord(record)])),
+    files: Object.fromEntries(
+      Object.entries(objectOf(stored.files)).map(([path, record]) => [path, fileRecord(objectOf(record))]),
+    ),
     empty_folders: textsOf(stored.empty_folders),
   };
 }

@@ -1,4 +1,5 @@
 // The config: whether it loads, and which of its keys nothing reads.
+
 import { closest, distance } from "fastest-levenshtein";
 import picomatch from "picomatch";
 import { loadInvariants } from "../../../graph/invariant-config.ts";
@@ -6,6 +7,7 @@ import { projectChecks } from "../../../proof/checks.ts";
 import { detectChecks } from "../../../proof/detect.ts";
 import { CONFIG_PATH, readConfigDocument } from "../../../repo/config.ts";
 import { CONFIG_SECTIONS } from "../../../repo/config-keys.ts";
+import { isObject } from "../../../repo/json.ts";
 import type { Context } from "../../operation.ts";
 import { ok, type Verdict, warn } from "./finding.ts";
 
@@ -45,9 +47,8 @@ const REPLACED: Record<string, string> = {
 function keysOf(table: object, prefix = ""): string[] {
   return Object.entries(table).flatMap(([name, value]) => {
     const key = prefix + name;
-    const isTable = typeof value === "object" && !Array.isArray(value) && !(value instanceof Date);
     if (READ.includes(key)) return [];
-    return isTable ? keysOf(value, `${key}.`) : [key];
+    return isObject(value) ? keysOf(value, `${key}.`) : [key];
   });
 }
 

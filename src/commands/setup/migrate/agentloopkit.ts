@@ -1,7 +1,9 @@
 // AgentLoopKit's files: its config, and one Markdown contract for each task.
+
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { CHECK_NAMES } from "../../../proof/detect.ts";
+import { objectOf } from "../../../repo/json.ts";
 import { type Repository, readRepoText, staysInside } from "../../../repo/repository.ts";
 import { textPatch } from "../../../tasks/lifecycle.ts";
 import { combined } from "../../../tasks/patch.ts";
@@ -14,7 +16,6 @@ import {
   importedTask,
   innerPath,
   type Leftovers,
-  objectOf,
   readObject,
   textOf,
   timeOf,
@@ -34,7 +35,7 @@ function sectionsOf(markdown: string): Map<string, string> {
   let [heading, isInFence] = ["", false];
   for (const line of markdown.split("\n")) {
     if (/^\s*(```|~~~)/.test(line)) isInFence = !isInFence;
-    const next = isInFence ? undefined : /^## +(.*\S)/.exec(line)?.[1];
+    const next = isInFence ? undefined : /^## (.*)/.exec(line)?.[1]?.trim();
     if (next) heading = next.toLowerCase();
     else sections.set(heading, `${sections.get(heading) ?? ""}${line}\n`);
   }
@@ -74,7 +75,7 @@ function proofOf(list: (heading: string) => string[], project: Check[]): TaskPat
 function taskOf(repo: Repository, path: string, project: Check[], skipped: string[]): Imported[] {
   const sections = sectionsOf(readRepoText(repo, path) ?? "");
   const fact = (pattern: RegExp): string | undefined => pattern.exec(sections.get("")!)?.[1]?.trim();
-  const title = fact(/^# +(.*\S)/m);
+  const title = fact(/^# (.*)/m);
   if (ENDED.includes(fact(/^- Status:(.*)/im)?.toLowerCase() ?? "")) return [];
   if (!title) {
     skipped.push(`${path} has no title`);

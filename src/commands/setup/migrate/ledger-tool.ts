@@ -1,26 +1,26 @@
 // The ledger tool's files. They share our folder: config.json, state.json, sources.json, events.jsonl, tasks/,
 // checkpoints/ and evidence/.
+
 import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { LEDGER_TOOL_CONFIG } from "../../../hosts/install/ledger-tool.ts";
 import { GATE_MODES } from "../../../repo/config-keys.ts";
+import { type JsonObject, objectOf } from "../../../repo/json.ts";
 import { pathWithin, type Repository, readRepoText, STATE_FOLDER, staysInside } from "../../../repo/repository.ts";
 import { textPatch } from "../../../tasks/lifecycle.ts";
 import { combined } from "../../../tasks/patch.ts";
 import type { Draft } from "../../../tasks/records.ts";
 import { RISKS, type Status } from "../../../tasks/words.ts";
 import {
+  filledTexts,
   type Imported,
   idFor,
   importedTask,
   innerPath,
-  type Json,
   type Leftovers,
-  objectOf,
-  parsedObject,
+  objectIn,
   readObject,
   textOf,
-  textsOf,
   timeOf,
 } from "./older-tool.ts";
 
@@ -44,12 +44,12 @@ interface Turn {
 const idOf = (theirs: string): string => idFor(TOOL, theirs);
 const at = (...names: string[]): string => [STATE_FOLDER, ...names].join("/");
 const pathsOf = (repo: Repository, list: unknown): string[] =>
-  textsOf(list).flatMap((path) => innerPath(repo, path) ?? []);
+  filledTexts(list).flatMap((path) => innerPath(repo, path) ?? []);
 
-function eventsIn({ repo, skipped }: Reading, path: string): Json[] {
+function eventsIn({ repo, skipped }: Reading, path: string): JsonObject[] {
   const lines = readRepoText(repo, path)?.split("\n") ?? [];
-  return lines.flatMap<Json>(
-    (line, index) => (line.trim() && parsedObject(line, `${path}, line ${index + 1},`, skipped)) || [],
+  return lines.flatMap<JsonObject>(
+    (line, index) => (line.trim() && objectIn(line, `${path}, line ${index + 1},`, skipped)) || [],
   );
 }
 
@@ -66,10 +66,10 @@ function taskOf({ repo, skipped }: Reading, name: string): Imported[] {
     summary: blocked ? `Blocked: ${blocked}` : textOf(objectOf(passport.verification).summary),
     risk: RISKS.find((risk) => risk === passport.risk),
     branch: textOf(passport.branch),
-    constraints: textsOf(passport.constraints),
+    constraints: filledTexts(passport.constraints),
     writeScope: pathsOf(repo, passport.writeScope),
-    nextActions: textsOf(passport.nextActions),
-    tags: textsOf(passport.tags),
+    nextActions: filledTexts(passport.nextActions),
+    tags: filledTexts(passport.tags),
   };
   return importedTask(idOf(name), combined(textPatch(title), { set }), timeOf(passport.createdAt));
 }
@@ -102,11 +102,11 @@ function evidenceText(repo: Repository, written: unknown): string | undefined {
 }
 
 /** Its other events repeat what its files hold. */
-function draftOf({ repo, skipped }: Reading, event: Json): Draft | undefined {
+function draftOf({ repo, skipped }: Reading, event: JsonObject): Draft | undefined {
   const { type } = event;
   const text = textOf(event.text);
   if ((type === "decision" || type === "dead-end" || type === "note") && text) {
-    const [files, evidence] = [pathsOf(repo, event.files), textsOf(event.evidence).map(idOf)];
+    const [files, evidence] = [pathsOf(repo, event.files), filledTexts(event.evidence).map(idOf)];
     return { type, data: { text, reason: textOf(event.reason), files, evidence } } as Draft;
   }
   if (type === "evidence") {
@@ -116,7 +116,7 @@ function draftOf({ repo, skipped }: Reading, event: Json): Draft | undefined {
   }
   if (type !== "checkpoint") return undefined;
   const manifest = readObject(repo, at("checkpoints", String(event.checkpointId), "checkpoint.json"), skipped) ?? {};
-  const [nextActions, branch] = [textsOf(manifest.nextActions), textOf(objectOf(manifest.git).branch)];
+  const [nextActions, branch] = [filledTexts(manifest.nextActions), textOf(objectOf(manifest.git).branch)];
   return { type, data: { summary: textOf(event.summary) ?? "Checkpoint", nextActions, branch } };
 }
 
@@ -145,7 +145,7 @@ function conclusionsOf({ repo, skipped }: Reading): Imported[] {
 /** The goal and next actions that it kept for the whole repository. */
 function goalOf({ repo, skipped }: Reading): Imported[] {
   const state = readObject(repo, at("state.json"), skipped) ?? {};
-  const lines = (label: string, values: unknown): string[] => textsOf(values).map((value) => `${label}: ${value}`);
+  const lines = (label: string, values: unknown): string[] => filledTexts(values).map((value) => `${label}: ${value}`);
   if (!textOf(state.goal)) return [];
   const text = [
     ...lines("Goal", [state.goal]),

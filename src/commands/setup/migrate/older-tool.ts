@@ -1,5 +1,7 @@
 // What an older tool has left in a repository, and the means to read files that anyone may have edited.
+
 import { Refusal } from "../../../repo/errors.ts";
+import { type JsonObject, parsedObject, textsOf } from "../../../repo/json.ts";
 import { type Repository, readRepoText } from "../../../repo/repository.ts";
 import { sha256 } from "../../../tasks/journal/identity.ts";
 import { taskDrafts } from "../../../tasks/patch.ts";
@@ -7,7 +9,6 @@ import type { Draft } from "../../../tasks/records.ts";
 import { scopeEntry } from "../../../tasks/scope.ts";
 import { blankTask, type TaskPatch } from "../../../tasks/task.ts";
 
-export type Json = Record<string, unknown>;
 export type Imported = Draft & { id: string };
 
 export interface Setting {
@@ -32,27 +33,22 @@ export const idFor = (...names: string[]): string => sha256(JSON.stringify(["mig
 
 export const textOf = (value: unknown): string | undefined =>
   typeof value === "string" && value.trim() !== "" ? value : undefined;
-export const textsOf = (value: unknown): string[] =>
-  Array.isArray(value) ? value.flatMap((item) => textOf(item) ?? []) : [];
-export const objectOf = (value: unknown): Json => (typeof value === "object" && value !== null ? (value as Json) : {});
+export const filledTexts = (list: unknown): string[] => textsOf(list).filter(textOf);
 
 export function timeOf(value: unknown): string | undefined {
   const time = Date.parse(textOf(value) ?? "");
   return Number.isNaN(time) ? undefined : new Date(time).toISOString();
 }
 
-export function parsedObject(text: string, where: string, skipped: string[]): Json | undefined {
-  try {
-    return objectOf(JSON.parse(text));
-  } catch {
-    skipped.push(`${where} is not valid JSON`);
-    return undefined;
-  }
+export function objectIn(text: string, where: string, skipped: string[]): JsonObject | undefined {
+  const object = parsedObject(text);
+  if (!object) skipped.push(`${where} is not valid JSON`);
+  return object;
 }
 
-export function readObject(repo: Repository, path: string, skipped: string[]): Json | undefined {
+export function readObject(repo: Repository, path: string, skipped: string[]): JsonObject | undefined {
   const text = readRepoText(repo, path);
-  return text === undefined ? undefined : parsedObject(text, path, skipped);
+  return text === undefined ? undefined : objectIn(text, path, skipped);
 }
 
 /** From the root; undefined for a path that leads out of the repository. */
