@@ -1,4 +1,5 @@
 // The commands that check a project, judged by the files at its root.
+
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
@@ -14,6 +15,7 @@ import {
 import { stringOf, tableOf } from "../index/manifest.ts";
 import { type Repository, readRepoText } from "../repo/repository.ts";
 import { isVacuous } from "./vacuous.ts";
+import { virtualEnvironmentIn } from "./virtual-environment.ts";
 
 export const CHECK_NAMES = ["test", "lint", "typecheck", "build"] as const;
 export type CheckName = (typeof CHECK_NAMES)[number];
@@ -23,6 +25,7 @@ interface Root {
   has(...paths: string[]): boolean;
   text(path: string): string;
   namesIn(folder: string): string[];
+  hasVirtualEnvironment: boolean;
 }
 
 const IS_WINDOWS = process.platform === "win32";
@@ -70,11 +73,10 @@ function python(root: Root): CheckCommands {
   const words = pythonTestArguments(root);
   if (!words) return {};
   const tool = ENVIRONMENTS.find(([lockFile]) => root.has(lockFile))?.[1];
-  const local = [".venv/bin/python", ".venv\\Scripts\\python.exe"].find((path) => root.has(path));
-  if (!tool) return { test: `${local ?? PYTHON} ${words}` };
+  if (tool && Bun.which(tool)) return { test: `${tool} run python ${words}` };
+  if (!tool || root.hasVirtualEnvironment) return { test: `${PYTHON} ${words}` };
   // A lock file does not show that its tool is installed here.
-  const plain = local ? `${local} ${words}` : words === "-m pytest" && Bun.which("pytest") && "pytest";
-  return { test: (!Bun.which(tool) && plain) || `${tool} run python ${words}` };
+  return { test: words === "-m pytest" && Bun.which("pytest") ? "pytest" : `${tool} run python ${words}` };
 }
 
 function cargo(root: Root): CheckCommands {
@@ -109,6 +111,7 @@ export function detectChecks(repo: Repository): CheckCommands {
     has: (...paths) => paths.some((path) => existsSync(join(repo.root, path))),
     text: (path) => readRepoText(repo, path) ?? "",
     namesIn: (folder) => (root.has(`${folder}/`) ? readdirSync(join(repo.root, folder)) : []),
+    hasVirtualEnvironment: virtualEnvironmentIn(repo.root) !== undefined,
   };
   const found = [javascript, python, cargo, go, jvm].map((detect) => detect(root));
   const fallback = found.some(({ test }) => test) ? {} : make(root);

@@ -1,10 +1,11 @@
 // All that the gates and warnings judge, read once.
+
 import type { Config } from "../repo/config.ts";
 import { redact } from "../repo/redact.ts";
 import type { ChangedFile } from "../tasks/changed-set.ts";
 import { type Drift, driftOf } from "../tasks/drift.ts";
 import type { Journal } from "../tasks/journal/journal.ts";
-import { isType } from "../tasks/records.ts";
+import { isType, type RecordOf } from "../tasks/records.ts";
 import { type Standing, scopeJudge, scopeMatcher } from "../tasks/scope.ts";
 import type { Criterion, Task } from "../tasks/task.ts";
 import { type Area, areaOf } from "./areas.ts";
@@ -46,8 +47,9 @@ export interface Facts {
   droppedChecks: string[];
   criteria: CriterionState[];
   softSpots: SoftSpot[];
-  /** Review evidence, and a checkpoint or handoff, for the present files. */
-  reviewed: boolean;
+  /** The newest review of the present files. */
+  review?: { id: string; approves: boolean };
+  /** A checkpoint or handoff describes the present files. */
   handedOver: boolean;
   /** A loop has worked on the task, so nobody need have watched the changes being made. */
   unattended: boolean;
@@ -64,7 +66,6 @@ export const NO_FACTS: Facts = {
   droppedChecks: [],
   criteria: [],
   softSpots: [],
-  reviewed: false,
   handedOver: false,
   unattended: false,
   overLoopLimits: false,
@@ -90,6 +91,11 @@ function newestOfEach(runs: SeenRun[]): SeenRun[] {
 function droppedFromConfig({ checks, configuredChecks = [] }: Task, required: RequiredCheck[]): string[] {
   if (checks.length > 0) return [];
   return configuredChecks.filter((was) => !required.some(({ command }) => command === was || redact(command) === was));
+}
+
+function reviewAmong(records: RecordOf<"evidence" | "checkpoint" | "handoff">[]): Facts["review"] {
+  const newest = records.filter((record) => record.type === "evidence").find(({ data }) => data.kind === "review");
+  return newest && { id: newest.id, approves: !newest.data.changesRequested && !newest.data.exitCode };
 }
 
 export async function factsOf(journal: Journal, config: Config, task: Task, drift?: Drift): Promise<Facts> {
@@ -128,9 +134,9 @@ export async function factsOf(journal: Journal, config: Config, task: Task, drif
       task,
       required.filter(({ source }) => source !== "task"),
     ),
-    reviewed: current.some((record) => isType(record, "evidence") && record.data.kind === "review"),
+    review: reviewAmong(current),
     handedOver: current.some((record) => isType(record, "checkpoint", "handoff")),
     overLoopLimits: files.length >= config.loop.risk_high_file_count || files.some(({ path }) => isSensitive(path)),
-    unattended: "loop" in journal.view.countByType({ taskId: task.id }),
+    unattended: journal.view.typesOf(task.id).includes("loop"),
   };
 }

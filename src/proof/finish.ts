@@ -5,15 +5,14 @@ import { Refusal } from "../repo/errors.ts";
 import { readGitState } from "../repo/git-state.ts";
 import { shellCommand } from "../repo/shell.ts";
 import { counted } from "../repo/text.ts";
-import { focusOf, requireTask } from "../tasks/current.ts";
+import { requireTask } from "../tasks/current.ts";
 import { excuseParkedTasks } from "../tasks/interlude.ts";
 import type { Journal } from "../tasks/journal/journal.ts";
 import { changeTask, type TaskOutcome } from "../tasks/lifecycle.ts";
 import { combined, statusPatch } from "../tasks/patch.ts";
 import type { Task, TaskPatch } from "../tasks/task.ts";
-import { treeDigest } from "../tasks/tree.ts";
-import { type Evaluation, evaluate, failedGates } from "./evaluate.ts";
-import { filesThatAre } from "./gates.ts";
+import { type Evaluation, evaluate, failedGates, justFinished } from "./evaluate.ts";
+import { filesThatAre, someOf, somePaths } from "./gates.ts";
 
 export interface Finishing {
   /** Why it is finished without proof. */
@@ -26,7 +25,7 @@ export interface Finishing {
 }
 
 export interface FinishWarning {
-  code: "uncommitted-work" | "no-checkpoint" | "next-actions" | "changes-unknown";
+  code: "uncommitted-work" | "next-actions" | "changes-unknown";
   message: string;
 }
 
@@ -36,11 +35,6 @@ export interface Finished extends TaskOutcome {
 
 /** They inform ranking, and must fit in one record. */
 const MOST_NOTED_FILES = 1000;
-const MOST_NAMED = 5;
-
-function someOf(items: string[], separator: string): string {
-  return items.slice(0, MOST_NAMED).join(separator) + (items.length > MOST_NAMED ? `${separator}…` : "");
-}
 
 /** The reason to record, if the task is finished by an override. Refuses a task that is not ready and has none. */
 function overrideFor(evaluation: Evaluation, { accept, allowHighRisk }: Finishing): string | undefined {
@@ -55,13 +49,13 @@ function overrideFor(evaluation: Evaluation, { accept, allowHighRisk }: Finishin
     throw new Refusal(`the task is not ready${reasons}`, hint);
   }
   const isUnreviewed = failed.length > 0 || evaluation.warnings.some(({ code }) => code === "unreviewed-risk");
-  return allowHighRisk && isUnreviewed ? "the risk was allowed without a review" : undefined;
+  return allowHighRisk && isUnreviewed ? "the risk was allowed without a review that approves" : undefined;
 }
 
 function overridePatch({ nextActions }: Task, accept: string, { force }: Finishing): TaskPatch {
   if (nextActions.length > 0 && !force) {
     throw new Refusal(
-      `the task still has ${counted(nextActions.length, "next action")}: ${someOf(nextActions, "; ")}`,
+      `the task still has ${counted(nextActions.length, "next action")}: ${someOf(nextActions)}`,
       "Add --force, or drop them: agentpack task update --clear-next-actions",
     );
   }
@@ -71,24 +65,14 @@ function overridePatch({ nextActions }: Task, accept: string, { force }: Finishi
 async function warningsOf(journal: Journal, task: Task, evaluation: Evaluation): Promise<FinishWarning[]> {
   const isKnown = evaluation.digest !== undefined;
   const dirty = new Set(isKnown ? (await readGitState(journal.repo)).changes.map(({ path }) => path) : []);
-  const uncommitted = filesThatAre("allowed", evaluation)
-    .map(({ path }) => path)
-    .filter((path) => dirty.has(path));
+  const uncommitted = filesThatAre("allowed", evaluation).filter(({ path }) => dirty.has(path));
   const messages: Record<FinishWarning["code"], string | false> = {
     "changes-unknown": !isKnown && "git could not say what the task changed",
-    "uncommitted-work": uncommitted.length > 0 && `not committed yet: ${someOf(uncommitted, ", ")}`,
-    "no-checkpoint": !journal.view.latest("checkpoint", { taskId: task.id }) && "the task has no checkpoint",
-    "next-actions": task.nextActions.length > 0 && `still listed as next: ${someOf(task.nextActions, "; ")}`,
+    "uncommitted-work": uncommitted.length > 0 && `not committed yet: ${somePaths(uncommitted)}`,
+    "next-actions": task.nextActions.length > 0 && `still listed as next: ${someOf(task.nextActions)}`,
   };
   const codes = Object.keys(messages) as FinishWarning["code"][];
   return codes.flatMap((code) => (messages[code] ? { code, message: messages[code] } : []));
-}
-
-/** The task that this thread finished, if no file has changed since. */
-async function justFinished(journal: Journal): Promise<Task | undefined> {
-  const { previous } = focusOf(journal);
-  const digest = previous?.status === "done" && previous.finishedDigest;
-  return digest && digest === (await treeDigest(journal.repo)) ? previous : undefined;
 }
 
 export async function finishTask(journal: Journal, config: Config, finishing: Finishing): Promise<Finished> {

@@ -36,6 +36,8 @@ type Judgement = Omit<Gate, "name">;
 
 const MOST_NAMED = 3;
 const MAX_CHARACTERS = 100;
+export const START_WORDS = ["start", "describe the change"];
+export const CHANGES_REQUESTED = "the last review of the present files asks for changes";
 export const REVIEW_REMEDY = ["evidence", "add", "--kind", "review", "WHO REVIEWED IT, AND WHAT THEY FOUND"];
 
 const pass = (message: string): Judgement => ({ status: "pass", message });
@@ -58,7 +60,7 @@ export function somePaths(files: { path: string }[]): string {
 }
 
 function contract({ id, status, blockedReason }: Task): Judgement {
-  if (status === "in_progress" || status === "verifying") return pass(`the task is ${status}`);
+  if (["in_progress", "verifying", "done"].includes(status)) return pass(`the task is ${status}`);
   const reason = blockedReason ? `: ${someOf([blockedReason])}` : "";
   return fail(`the task is ${status}${reason}`, "task", "switch", shortId(id));
 }
@@ -130,16 +132,27 @@ function changes(task: Task, { changed, problem }: Facts): Judgement {
   return task.type === "research" ? pass("research needs none") : fail("no file has changed since the task began");
 }
 
+export function readingOf({ id }: { id: string }): string[] {
+  return ["retrieve", `record:${shortId(id)}`];
+}
+
 /** Work that somebody watched gets only a warning for this. */
-function riskReview(task: Task, { unattended, overLoopLimits, reviewed, changed }: Facts): Judgement | undefined {
+function riskReview(task: Task, { unattended, overLoopLimits, review, changed }: Facts): Judgement | undefined {
   const isRisky = task.risk === "high" || overLoopLimits || changed.some(({ area }) => area === "risk-sensitive");
   if (!unattended || !isRisky) return undefined;
-  if (reviewed) return pass("the present files were reviewed");
+  if (review?.approves) return pass("the present files were reviewed");
+  if (review) return fail(CHANGES_REQUESTED, ...readingOf(review));
   return fail("a loop made high-risk changes, and nobody has reviewed the present files", ...REVIEW_REMEDY);
 }
 
-export function gatesOf(task: Task | undefined, facts: Facts, leniency: Leniency): Gate[] {
-  if (!task) return [{ name: "task-contract", ...fail("no task is open", "start", "describe the change") }];
+/** `previous` is the thread's last task. */
+export function gatesWithoutTask(previous: Task | undefined): Gate[] {
+  const last = previous ? `; the last, ${shortId(previous.id)}, is ${previous.status}` : "";
+  const remedy = previous?.status === "parked" ? ["task", "switch", shortId(previous.id)] : START_WORDS;
+  return [{ name: "task-contract", ...fail(`no task is open${last}`, ...remedy) }];
+}
+
+export function gatesOf(task: Task, facts: Facts, leniency: Leniency): Gate[] {
   const judgements: Record<GateName, Judgement | undefined> = {
     "task-contract": contract(task),
     "contract-hardening": hardening(task, facts, leniency),

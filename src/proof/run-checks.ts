@@ -1,4 +1,5 @@
 // Runs a list of checks, and notes which contents each one saw. Only a command that the user typed may call it.
+
 import { Refusal } from "../repo/errors.ts";
 import { type ProcessOptions, runProcess } from "../repo/process.ts";
 import type { Repository } from "../repo/repository.ts";
@@ -7,6 +8,7 @@ import type { Check } from "../tasks/task.ts";
 import { describeEntry, pathOf, readTreeIfPossible, type Tree } from "../tasks/tree.ts";
 import { commandIdOf } from "./checks.ts";
 import { excerptOf } from "./excerpt.ts";
+import { activatedIn } from "./virtual-environment.ts";
 
 export interface Running extends Pick<ProcessOptions, "env" | "onOutput"> {
   /** For a check that names none. */
@@ -36,12 +38,13 @@ export async function runChecks(repo: Repository, checks: Check[], running: Runn
     const message = `the check ${foreign.name} came from another clone, so nothing was run`;
     throw new Refusal(message, "Read the commands in `agentpack task show`, then run: agentpack verify --approve");
   }
-  const { env, onOutput, cwd = repo.root } = running;
+  const { onOutput, cwd = repo.root } = running;
   const runs: CheckRun[] = [];
   let before = await readTreeIfPossible(repo);
   for (const check of checks) {
     const { name, command, timeoutSeconds = running.timeoutSeconds } = check;
     await running.onStart?.(check);
+    const env = activatedIn(cwd, running.env);
     const result = await runProcess(command, { cwd, env, onOutput, timeoutMs: timeoutSeconds * 1000 });
     const after = await readTreeIfPossible(repo);
     const run: CheckRun = {

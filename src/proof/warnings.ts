@@ -1,4 +1,5 @@
 // What a reviewer should know, though it does not stand in the way.
+
 import { kindOf } from "../index/file-kind.ts";
 import { nameOf } from "../index/paths.ts";
 import { statOf } from "../index/stamp.ts";
@@ -10,7 +11,7 @@ import { counted, withThousands } from "../repo/text.ts";
 import type { Journal } from "../tasks/journal/journal.ts";
 import type { Task } from "../tasks/task.ts";
 import type { Facts, JudgedFile } from "./facts.ts";
-import { REVIEW_REMEDY, someOf, somePaths } from "./gates.ts";
+import { CHANGES_REQUESTED, REVIEW_REMEDY, readingOf, someOf, somePaths } from "./gates.ts";
 
 export type WarningCode =
   | "context-budget"
@@ -21,6 +22,7 @@ export type WarningCode =
   | "discarded-work"
   | "loosened"
   | "extra-check-failed"
+  | "changes-requested"
   | "unreviewed-risk";
 
 export interface Warning {
@@ -72,7 +74,7 @@ function loosenings({ view }: Journal, task: Task, { droppedChecks }: Facts): st
 }
 
 export async function warningsOf(journal: Journal, task: Task, facts: Facts, cost: ContextBudget): Promise<Warning[]> {
-  const { changed, extraRuns, reviewed } = facts;
+  const { changed, extraRuns, review } = facts;
   const about = (files: { path: string }[], lead: string): string | false =>
     files.length > 0 && `${lead}: ${somePaths(files)}`;
   const loosened = loosenings(journal, task, facts);
@@ -80,6 +82,7 @@ export async function warningsOf(journal: Journal, task: Task, facts: Facts, cos
   const isRisky = task.risk === "medium" || task.risk === "high";
   const messages: Record<WarningCode, string | false> = {
     loosened: loosened.length > 0 && `after editing began, the task ${someOf(loosened)}`,
+    "changes-requested": review?.approves === false && CHANGES_REQUESTED,
     "extra-check-failed": failedExtras.length > 0 && `not required, but failed on these files: ${someOf(failedExtras)}`,
     "discarded-work": about(
       facts.discarded.map((path) => ({ path })),
@@ -90,16 +93,18 @@ export async function warningsOf(journal: Journal, task: Task, facts: Facts, cos
       changed.filter(({ area }) => area === "risk-sensitive"),
       "risk-sensitive files changed",
     ),
-    "unreviewed-risk": isRisky && !reviewed && `the risk is ${task.risk}, and nobody has reviewed the present files`,
+    "unreviewed-risk": isRisky && !review && `the risk is ${task.risk}, and nobody has reviewed the present files`,
     "generated-output": about(await generatedAmong(journal.repo, changed), "generated files changed"),
     "many-files": changed.length > MANY_FILES && `${counted(changed.length, "file")} are a lot to review at once`,
     "context-budget":
       cost.tokens > cost.budget &&
       `the changed files need about ${withThousands(cost.tokens)} tokens, and a pack holds ${withThousands(cost.budget)}`,
   };
-  return Object.entries(messages).flatMap(([code, message]) =>
-    message
-      ? { code: code as WarningCode, message, remedy: code === "unreviewed-risk" ? REVIEW_REMEDY : undefined }
-      : [],
+  const remedies: Partial<Record<WarningCode, string[]>> = {
+    "changes-requested": review && readingOf(review),
+    "unreviewed-risk": REVIEW_REMEDY,
+  };
+  return (Object.keys(messages) as WarningCode[]).flatMap((code) =>
+    messages[code] ? { code, message: messages[code], remedy: remedies[code] } : [],
   );
 }

@@ -72,6 +72,8 @@ export interface RecordData {
     summary?: string;
     durationMs?: number;
     timedOut?: boolean;
+    /** A review that found something to mend first. */
+    changesRequested?: boolean;
     /** Of the files that a review saw, or that an observed command ran on if they stayed the same. */
     digest?: string;
   };
@@ -194,6 +196,7 @@ export const DATA_SHAPES: Record<RecordType, Shape> = {
     summary: maybeText,
     durationMs: maybeNumber,
     timedOut: maybeBoolean,
+    changesRequested: maybeBoolean,
     digest: maybeText,
   }),
   checkpoint: objectOf({

@@ -96,6 +96,8 @@ async function madeElsewhere({ repo, view, places }: Journal, task: Task): Promi
 
 interface Made {
   commits: Set<string>;
+  /** Those made on a side branch. */
+  onBranch: Set<string>;
   /** Those made on a side branch that has since been left for the trunk. They may have come back squashed. */
   leftBehind: string[];
   /** `OLD..NEW` for each side branch that the trunk took in here. */
@@ -113,7 +115,7 @@ function madeHere(moves: Move[], task: Task, branch: string | undefined, trunk: 
   const isTrunk = (name: string): boolean =>
     /@\{|\/HEAD$/.test(name) || [name, branchOf(name), name.replace(/^[^/]+\//, "")].some((n) => trunk.names.has(n));
   const switches = moves.slice(1).map(({ action }) => /^checkout: moving from (\S+) to (\S+)/.exec(action));
-  const made: Made = { commits: new Set(), leftBehind: [], merged: [] };
+  const made: Made = { commits: new Set(), onBranch: new Set(), leftBehind: [], merged: [] };
   const onSide: string[] = [];
   let on = switches.find(Boolean)?.[1] ?? task.branch;
   let hasOwnBranch = false;
@@ -128,9 +130,22 @@ function madeHere(moves: Move[], task: Task, branch: string | undefined, trunk: 
     if (isOnTrunk && source && !isTrunk(source) && previous !== commit) made.merged.push(`${previous}..${commit}`);
     if (MAKES_NOTHING.test(action)) continue;
     made.commits.add(commit);
-    if (!isOnTrunk) onSide.push(commit);
+    if (isOnTrunk) continue;
+    made.onBranch.add(commit);
+    onSide.push(commit);
   }
   return made;
+}
+
+/** Whatever was built on the task's branch before the trunk merged it, in whichever checkout. */
+function builtOn(onBranch: Set<string>, parentsOf: Map<string, string[]>, tip: string): string[] {
+  const mainline = new Set<string>();
+  for (let id = tip; parentsOf.has(id); id = parentsOf.get(id)![0] ?? "") mainline.add(id);
+  const built = new Set<string>();
+  for (const [id, parents] of [...parentsOf].reverse()) {
+    if (!mainline.has(id) && (onBranch.has(id) || parents.some((parent) => built.has(parent)))) built.add(id);
+  }
+  return [...built];
 }
 
 async function diffTree(repo: Repository, args: string[], input?: string): Promise<string[]> {
@@ -179,7 +194,7 @@ export async function upstreamOf(
   const commit = trunk.tips.length > 0 ? await newestShared(repo, trunk) : undefined;
   if (!commit || commit === baseHead) return undefined;
 
-  const history = await tryGit(repo, ["rev-list", "--parents", `${baseHead}..${commit}`]);
+  const history = await tryGit(repo, ["rev-list", "--topo-order", "--parents", `${baseHead}..${commit}`]);
   const lines = linesOf(history.stdout.toString());
   if (lines.length === 0) return undefined;
   const fork = lines.some((line) => line.includes(baseHead))
@@ -194,8 +209,14 @@ export async function upstreamOf(
   if (!moves || !elsewhere) return undefined;
   const made = madeHere(moves, task, branch, trunk);
   const merged = made.merged.map((range) => git(repo, ["rev-list", range]));
-  const own = new Set([...made.commits, ...(await Promise.all(merged)).flatMap(linesOf), ...elsewhere]);
-  const newer = lines.map((line) => line.split(" ")[0]!);
+  const parentsOf = new Map(lines.map((line) => line.split(" ")).map(([id, ...parents]) => [id!, parents]));
+  const own = new Set([
+    ...made.commits,
+    ...(await Promise.all(merged)).flatMap(linesOf),
+    ...elsewhere,
+    ...builtOn(made.onBranch, parentsOf, commit),
+  ]);
+  const newer = [...parentsOf.keys()];
   if (newer.every((id) => own.has(id))) return undefined;
 
   const inTrunk = [...newer.filter((id) => own.has(id)), ...made.leftBehind, ...elsewhere];

@@ -71,6 +71,8 @@ test("a review holds for the files that it saw, and waiving it is recorded", () 
     ]);
   }
   expect(failing(answer(repo, "ready"))).toEqual(["risk-review"]);
+  repo.ok(["evidence", "add", "It loses data", "--kind", "review", "--changes-requested"]);
+  expect([failing(answer(repo, "ready")), warningsOf(repo)]).toEqual([["risk-review"], ["changes-requested"]]);
   expect(repo.run(["finish"]).stderr).toContain("--allow-high-risk");
   expect(repo.json(["finish", "--allow-high-risk"]).task.acceptedReason).toContain("without a review");
 });
@@ -190,4 +192,44 @@ test("earlier changes outlast a stash that converts their line ends, and losing 
   expect([repo.read("lib/c.txt"), changedIn(repo)]).toEqual(["the user's\r\n", ["src/a.txt"]]);
   repo.git("checkout", "lib");
   expect(warningsOf(repo)).toEqual(["discarded-work"]);
+});
+
+test("the newest review of the present files decides", () => {
+  const repo = verified();
+  repo.ok(["evidence", "add", "Fine", "--kind", "review"]);
+  repo.ok(["evidence", "add", "It loses data", "--kind", "review", "--changes-requested"]);
+  const [{ code, remedy }] = answer(repo, "ready").warnings;
+  expect(code).toBe("changes-requested");
+  expect(repo.ok(remedy)).toContain("changes requested; It loses data");
+  repo.ok(["evidence", "add", "That case cannot arise", "--kind", "review"]);
+  expect(warningsOf(repo)).toEqual([]);
+});
+
+test("ready speaks of the finished task until a file changes", () => {
+  const repo = verified();
+  repo.ok(["finish"]);
+  expect(repo.commit("Work").ok(["ready"])).toStartWith("Finished: Change the letters");
+  expect(answer(repo, "ready").next_command).toBeUndefined();
+  const later = repo.write({ "src/b.txt": "more\n" }).run(["ready"]);
+  expect(later).toMatchObject({
+    exitCode: 1,
+    stdout: expect.stringMatching(/no task is open; the last, \w+, is done/),
+  });
+
+  const unproven = project().write({ "src/a.txt": "BROKEN\n" });
+  unproven.ok(["finish", "--accept", "No time"]);
+  expect(unproven.run(["ready"])).toMatchObject({ exitCode: 1, stdout: expect.stringContaining("but not proven") });
+});
+
+test("before the first edit, guard --strict asks for a sound contract and no proof", () => {
+  const repo = project();
+  expect(repo.ok(["guard", "--strict", "--refresh-context"])).toContain("no proof is due");
+  repo.ok(["task", "update", "--risk", "medium"]);
+  expect(answer(repo, "guard", "--strict").findings.map(({ kind }) => kind)).toContain("soft_spots");
+});
+
+test("what init wrote is not called dirty", () => {
+  const repo = repository(FILES);
+  repo.ok(["init", "--yes"]);
+  expect(repo.write({ "lib/c.txt": "mine\n" }).json(["create-task", "--title", "Letters"]).preexisting).toBe(1);
 });

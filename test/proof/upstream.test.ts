@@ -182,3 +182,19 @@ test.each(["--no-rebase", "--rebase"])("while pull %s waits on a conflict, upstr
   expect(() => repo.git("pull", how)).toThrow();
   expect(changedIn(repo)).toEqual(["src/a.txt"]);
 });
+
+test("what another checkout adds to the task's branch is the task's, once the trunk has merged it", () => {
+  const [origin, repo] = pair();
+  begin(repo).git("checkout", "-b", "feature");
+  repo.commit("Ours", OURS).git("push", "origin", "feature");
+  origin.commit("Theirs", THEIRS).git("checkout", "feature");
+  origin.git("merge", "--no-edit", "main");
+  origin.commit("Helper", STRAY).git("checkout", "main");
+  origin.git("merge", "--no-ff", "--no-edit", "feature");
+  origin.git("checkout", "-b", "other");
+  origin.commit("Later", { "lib/later.txt": "theirs\n" }).git("checkout", "main");
+  origin.git("merge", "--no-ff", "--no-edit", "other");
+  repo.git("checkout", "main");
+  repo.git("pull", "--ff-only");
+  expect(changedIn(repo)).toEqual(["lib/d.txt", "src/a.txt"]);
+});

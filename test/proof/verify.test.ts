@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { chatIn } from "../support/hooks.ts";
 import { cloneOf } from "../support/journal.ts";
@@ -184,7 +184,7 @@ test("Ctrl-C ends the whole process tree, and starts no further check", async ()
 test.each([
   [["uv", "pytest"], {}, "uv run python -m pytest"],
   [["pytest"], {}, "pytest"],
-  [["pytest"], { ".venv/bin/python": "" }, ".venv/bin/python -m pytest"],
+  [["pytest"], { ".venv/pyvenv.cfg": "" }, "python3 -m pytest"],
   [[], {}, "uv run python -m pytest"],
 ])("with uv's lock file, the programs %j and %j, the check is %s", (programs, files, command) => {
   const repo = repository({ "pytest.ini": "", "uv.lock": "", ...files });
@@ -194,5 +194,20 @@ test.each([
   for (const name of programs) symlinkSync(Bun.which("true"), join(bin, name));
   const { stdout } = repo.run(["verify"], { env: { PATH: bin } });
   expect(stdout).toContain(`test: ${command} `);
-  expect(stdout.includes("under [checks]")).toBe(programs.length === 0);
+  expect(stdout.includes("under [checks]")).toBe(!programs.includes(command.split(" ")[0]));
+});
+
+test("a check uses the environment that was made after the config, unless another is active", () => {
+  const repo = repository({ ".gitignore": ".venv\n", "pytest.ini": "" });
+  const python = (folder, script) => {
+    repo.write({ [`${folder}/pyvenv.cfg`]: "", [`${folder}/bin/python3`]: `#!/bin/sh\n${script}\n` });
+    chmodSync(repo.path(`${folder}/bin/python3`), 0o755);
+  };
+  python("other", "echo \"ModuleNotFoundError: No module named 'pytest'\"; exit 1");
+  const env = { PATH: `${repo.path("other/bin")}:${repo.env.PATH}` };
+  repo.ok(["init", "--yes"]);
+  expect(repo.run(["verify"], { env }).stdout).toContain("A module was not found");
+  python(".venv", "exit 0");
+  expect(repo.run(["verify"], { env }).exitCode).toBe(0);
+  expect(repo.run(["verify"], { env: { ...env, VIRTUAL_ENV: repo.path("other") } }).exitCode).toBe(1);
 });

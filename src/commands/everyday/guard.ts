@@ -153,7 +153,7 @@ export async function run(context: Context, input: Input): Promise<Output> {
   if (!input.watch) return round(context, input);
   if (input.write_baseline || input.write_report) throw new UsageError("--watch writes no baseline or report");
   const { watchGuard } = await import("./guard-watch.ts");
-  const wordsOf = (output: Output): string => render({ ...output, pack: undefined }, PLAIN_STYLE);
+  const wordsOf = (output: Output): string => render({ ...output, pack: undefined }, PLAIN_STYLE, input);
   return { ...(await watchGuard(context, input.thread, (fresh) => round(fresh, input), wordsOf)), stopped: true };
 }
 
@@ -164,16 +164,20 @@ export function renderFindings(findings: Recommendation[], style: Style): string
 export function render(
   { ok, findings, pack, snapshot, repaired = [], since_baseline, wrote, stopped }: Output,
   style: Style,
+  { strict }: Input,
 ): string {
   if (stopped) return "Stopped watching.";
   const age = snapshot.context.status === "fresh" ? "its pack is fresh" : "only its own edits are newer than its pack";
+  const proof =
+    snapshot.proof.changed.length > 0 ? "Its changes are proven." : "No file has changed, so no proof is due.";
+  const passed = `${style.good("Safe to edit")}: the task is under way, and ${age}.${strict ? ` ${proof}` : ""}`;
   return paragraphs(
     repaired.map((problem) => `Repaired: ${problem}`).join("\n"),
     pack && renderPack(pack, style),
     wrote && `Wrote ${wrote.join(" and ")}.`,
     since_baseline && `Changed beyond the baseline: ${namedFiles(since_baseline, 20) || "nothing"}`,
     renderFindings(findings, style),
-    ok ? `${style.good("Safe to edit")}: the task is under way, and ${age}.` : style.bad("Not safe to edit yet."),
+    ok ? passed : style.bad(strict ? "It does not pass --strict yet." : "Not safe to edit yet."),
   );
 }
 

@@ -98,7 +98,7 @@ const guard = defineOperation({
   input: {
     refresh_context: { type: "boolean", description: "Pack again if the pack is stale or missing" },
     allow_dirty_targets: { type: "boolean", description: "Do so even over uncommitted changes that predate the task" },
-    strict: { type: "boolean", description: "Also fail on a warning, and on changes that are not proven" },
+    strict: { type: "boolean", description: "Also fail on a warning, a soft spot, and changes that are not proven" },
     watch: { type: "boolean", description: "Keep judging until stopped, and speak when the answer changes" },
     baseline: { type: "string", placeholder: "PATH", description: "Pass over the drift and warnings in this baseline" },
     write_baseline: { type: "string", placeholder: "PATH", description: "Save the present drift and warnings here" },

@@ -1,3 +1,4 @@
+import { START_WORDS } from "../../proof/gates.ts";
 import { UsageError } from "../../repo/errors.ts";
 import { commandLine } from "../command-line.ts";
 import { givenTask } from "../context/task-text.ts";
@@ -5,7 +6,7 @@ import { columns, paragraphs } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
 import type { ThreadInput } from "../tasks/outcome.ts";
 import { setText } from "../tasks/task-set.ts";
-import { isOutdatedByWork, recommendationsFor, START_WORDS } from "./recommend.ts";
+import { isOutdatedByWork, recommendationsFor } from "./recommend.ts";
 import { type Snapshot, snapshotOf } from "./snapshot.ts";
 
 export interface Input extends ThreadInput {

@@ -1,7 +1,9 @@
 // From a snapshot to what should be done about it, most pressing first.
+
 import { FRESHNESS_REASONS, type Freshness, type FreshnessReason } from "../../pack/freshness.ts";
 import { quoteName } from "../../pack/markdown.ts";
 import type { GateName } from "../../proof/gates.ts";
+import { START_WORDS } from "../../proof/gates.ts";
 import { counted } from "../../repo/text.ts";
 import { shortId } from "../../tasks/records.ts";
 import { commandLine } from "../command-line.ts";
@@ -54,7 +56,6 @@ type Found = [kind: Kind, reason: string, words: string[], options?: Parameters<
 type MaybeFound = Found | false | undefined;
 
 const THREADLESS: Kind[] = ["init", "thread_conflict"];
-export const START_WORDS = ["start", "describe the change"];
 
 function taskProblems({ task: { current, previous, text }, proof, setup }: Snapshot): MaybeFound[] {
   if (text === undefined) {
@@ -143,10 +144,10 @@ const KINDS_OF_GATES: Partial<Record<GateName, Kind>> = {
   "risk-review": "needs_review",
 };
 
-/** What stands between changed files and ready, apart from what `taskProblems` says. One of each kind. */
+/** What stands between the task and ready, apart from what `taskProblems` says. No proof is due before a change. */
 function proofProblems({ proof }: Snapshot): MaybeFound[] {
-  if (proof.changed.length === 0) return [];
-  const byKind = Map.groupBy(proof.failing, ({ name }) => KINDS_OF_GATES[name]);
+  const due = proof.failing.filter(({ name }) => proof.changed.length > 0 || name === "contract-hardening");
+  const byKind = Map.groupBy(due, ({ name }) => KINDS_OF_GATES[name]);
   return [...byKind].map(([kind, [gate]]) => kind && [kind, gate!.message, gate!.remedy ?? ["ready"]]);
 }
 

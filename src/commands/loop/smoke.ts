@@ -1,9 +1,7 @@
 // A loop on a throw-away repository. Its check and its own runner need nothing but git.
-import { mkdtempSync, realpathSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+
 import { git, LOCATION_VARIABLES } from "../../repo/git.ts";
-import { discardFolder } from "../../repo/write.ts";
+import { ScratchFolder } from "../../repo/scratch-folder.ts";
 import { createContext } from "../call.ts";
 import { begin, requestOf } from "../everyday/begin.ts";
 import { paragraphs } from "../layout.ts";
@@ -27,20 +25,18 @@ const OWN_RUNNER = `git config --file ${FILE} client.retries 3`;
 
 export async function run(outer: Context, given: LoopInput & { progress?: boolean }): Promise<Output> {
   const input = { ...given, ...TASK, runner: givenRunner(given) ? given.runner : OWN_RUNNER };
-  const root = realpathSync(mkdtempSync(join(tmpdir(), "agentpack-smoke-")));
-  try {
-    await git({ root }, ["init", "--quiet"]);
-    writeFileSync(join(root, FILE), "[client]\n\tretries = 0\n");
-    const context = createContext({ ...outer, cwd: root, env: { ...outer.env, ...LOCATION_VARIABLES } });
-    const settings = settingsOf(context, await context.config(), input);
-    await begin(context, input, await requestOf(context, input));
-    using journal = openJournal(context, input);
-    const loop = await createLoop(context, journal, input, settings);
-    const summary = await drive(context, journal, loop, { until_done: true, progress: given.progress });
-    return { passed: summary.decision === "ready", ...summary, next_command: undefined };
-  } finally {
-    discardFolder(root);
-  }
+  using scratch = new ScratchFolder();
+  const root = scratch.path;
+  await git({ root }, ["init", "--quiet"]);
+  scratch.write(FILE, "[client]\n\tretries = 0\n");
+  const context = createContext({ ...outer, cwd: root, env: { ...outer.env, ...LOCATION_VARIABLES } });
+  const settings = settingsOf(context, await context.config(), input);
+  await begin(context, input, await requestOf(context, input));
+  using journal = openJournal(context, input);
+  const loop = await createLoop(context, journal, input, settings);
+  scratch.stopIfAsked();
+  const summary = await drive(context, journal, loop, { until_done: true, progress: given.progress });
+  return { passed: summary.decision === "ready", ...summary, next_command: undefined };
 }
 
 export function render(output: Output, style: Style): string {

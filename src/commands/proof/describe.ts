@@ -39,7 +39,7 @@ export function verdictOf(evaluation: Evaluation, thread?: string): Verdict {
     warnings,
     digest,
     changed_count: changed.length,
-    next_command: remedy && remedyLine(remedy, thread),
+    next_command: remedy && task?.status !== "done" ? remedyLine(remedy, thread) : undefined,
   };
 }
 
@@ -57,8 +57,9 @@ export function exitCodeOf(verdict: Verdict, strictness: Strictness): number {
 
 export function headline(verdict: Verdict, style: Style, strictness: Strictness = {}): string {
   const { ready, task } = verdict;
-  const refusal = ready ? "Ready, but --strict allows no warning" : "Not ready";
-  const answer = passes(verdict, strictness) ? style.good("Ready") : style.bad(refusal);
+  const [yes, no] = task?.status === "done" ? ["Finished", "Finished, but not proven"] : ["Ready", "Not ready"];
+  const refusal = ready ? `${yes}, but --strict allows no warning` : no;
+  const answer = passes(verdict, strictness) ? style.good(yes) : style.bad(refusal);
   return task ? `${answer}: ${flat(task.title, 120)} (task ${shortId(task.id)})` : `${answer}.`;
 }
 

@@ -1,4 +1,4 @@
-import { type Evaluation, evaluate } from "../../proof/evaluate.ts";
+import { type Evaluation, evaluate, justFinished } from "../../proof/evaluate.ts";
 import type { Question } from "../../proof/maintainer.ts";
 import { type Score, scoreOf } from "../../proof/score.ts";
 import { columns, paragraphs, section } from "../layout.ts";
@@ -39,7 +39,8 @@ export interface Output extends Verdict {
 export async function run(context: Context, input: Input): Promise<Output> {
   checkStrictness(input);
   using journal = openJournal(context, input);
-  const evaluation = await evaluate(journal, await context.config(), { allowSoftSpots: input.allow_soft_spots });
+  const options = { task: await justFinished(journal), allowSoftSpots: input.allow_soft_spots };
+  const evaluation = await evaluate(journal, await context.config(), options);
   const { base, changed, preexisting, checks, criteria, softSpots, contextBudget } = evaluation;
   return {
     ...verdictOf(evaluation, input.thread),

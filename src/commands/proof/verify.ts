@@ -39,6 +39,10 @@ const NOT_FOUND_CODES = [127, 9009];
 const NOT_FOUND_HINT = `A check's program was not found. Install it, or name another command under [checks] in ${CONFIG_PATH}:
   test = "COMMAND"
 For this task alone: agentpack task update --verification "COMMAND"`;
+// As Python and Node report a package that is not installed. A relative path is the project's own mistake.
+const MISSING_MODULE = /: No module named |Cannot find (module|package) '[^./\\:']+['/]/;
+const MISSING_MODULE_HINT =
+  "A module was not found. If it is a dependency or the project itself, install it and run this again. A Python environment in .venv or venv is used without being activated.";
 
 async function approved(context: Context, journal: Journal, task: Task, { approve }: Input): Promise<Task> {
   const foreign = unapprovedChecks(task);
@@ -121,6 +125,7 @@ export function renderVerification({ runs, skipped }: Verification, style: Style
   return paragraphs(
     [...lines, ...skipped.map((name) => `skip  ${flat(name, 200)}`)].join("\n"),
     runs.some(({ exitCode }) => NOT_FOUND_CODES.includes(exitCode)) && NOT_FOUND_HINT,
+    runs.some(({ exitCode, excerpt }) => exitCode !== 0 && MISSING_MODULE.test(excerpt)) && MISSING_MODULE_HINT,
     hasMoved &&
       "A pass counts only if no file changes meanwhile. Put what the check writes in .gitignore, and run it again.",
   );

@@ -18,6 +18,9 @@ const BOOKKEEPING_KEYS = [
   "worktree",
   "baseHead",
   "baseline",
+  "configuredChecks",
+  "verifiedDigest",
+  "finishedDigest",
 ];
 
 /** Secrets are masked first: another clone's text may hold some, and they are known by their lines. */
@@ -56,7 +59,12 @@ function describeEvidence(data: RecordData["evidence"], isObserved: boolean): st
   const { kind, summary, command, exitCode, timedOut, path, content = "" } = data;
   const ending = timedOut ? "timed out" : exitCode !== undefined && `exited with ${exitCode}`;
   const outcome = joined(command && `\`${flat(command, BRIEF_CHARACTERS)}\``, ending);
-  const parts = [summary && flat(summary), outcome, path && quoteName(path)].filter(Boolean);
+  const parts = [
+    data.changesRequested && "changes requested",
+    summary && flat(summary),
+    outcome,
+    path && quoteName(path),
+  ].filter(Boolean);
   return joined(!isObserved && `claimed ${flat(kind, 40)}:`, parts.join("; ") || flat(content, BRIEF_CHARACTERS));
 }
 

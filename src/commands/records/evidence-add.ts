@@ -2,6 +2,7 @@ import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Refusal, UsageError } from "../../repo/errors.ts";
 import { isSecret } from "../../repo/ignore.ts";
+import { checkSize, MIB } from "../../repo/read.ts";
 import { pathInRepository, staysInside } from "../../repo/repository.ts";
 import { readText } from "../../repo/text.ts";
 import { recordEvidence } from "../../tasks/evidence.ts";
@@ -18,15 +19,11 @@ interface Input {
   file?: string;
   command?: string;
   exit_code?: number;
+  changes_requested?: boolean;
   thread?: string;
 }
 
-const MAX_MEGABYTES = 8;
-
-function checkSize(size: number, what: string): void {
-  if (size > MAX_MEGABYTES * 2 ** 20)
-    throw new Refusal(`${what} is over ${MAX_MEGABYTES} MiB`, "Keep the part that matters.");
-}
+const LIMIT = { bytes: 8 * MIB, hint: "Keep the part that matters." };
 
 /** A log often lies outside the repository, and the user may name it. A link inside may not lead there. */
 function fromFile({ repo, cwd }: Context, typed: string): { content: string; path?: string } {
@@ -38,17 +35,16 @@ function fromFile({ repo, cwd }: Context, typed: string): { content: string; pat
   if ([absolute, realpathSync(absolute)].some((name) => isSecret(name.replaceAll("\\", "/")))) {
     throw new Refusal(`${typed} holds secrets, so nothing is recorded from it`);
   }
-  checkSize(stats.size, typed);
-  return { content: readText(absolute), path };
+  return { content: readText(absolute, { ...LIMIT, name: typed }), path };
 }
 
 export async function run(context: Context, input: Input): Promise<Acknowledgement> {
   if (input.file !== undefined && input.content !== undefined)
     throw new UsageError("give --content or --file, not both");
-  const given = input.content === "-" ? await context.readStandardInput() : (input.content ?? "");
+  const given = input.content === "-" ? await context.readStandardInput(LIMIT) : (input.content ?? "");
   const { content, path } =
     input.file === undefined ? { content: given, path: undefined } : fromFile(context, input.file);
-  checkSize(content.length, "the content");
+  checkSize(content.length, { ...LIMIT, name: "the content" });
   if (content.includes("\0")) throw new Refusal("the content is not text, so secrets in it cannot be masked");
   const summary = input.summary?.trim() || undefined;
   if (!summary && content.trim() === "" && !input.command) {
@@ -57,8 +53,20 @@ export async function run(context: Context, input: Input): Promise<Acknowledgeme
   using journal = openJournal(context, input);
   const { command, exit_code: exitCode } = input;
   const kind = requireText(input.kind, "--kind");
+  const changesRequested = input.changes_requested || undefined;
+  if (changesRequested && kind !== "review") throw new UsageError("--changes-requested needs --kind review");
   const digest = kind === "review" ? await treeDigest(context.repo) : undefined;
-  const evidence = { kind, origin: "claimed", summary, content, path, command, exitCode, digest } as const;
+  const evidence = {
+    kind,
+    origin: "claimed",
+    summary,
+    content,
+    path,
+    command,
+    exitCode,
+    changesRequested,
+    digest,
+  } as const;
   return acknowledge(recordEvidence(journal, evidence));
 }
 

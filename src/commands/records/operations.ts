@@ -107,6 +107,7 @@ const evidenceAdd = defineOperation({
     file: { ...text("A text file that holds the output"), placeholder: "PATH" },
     command: text("The command that gave it"),
     exit_code: { type: "integer", description: "That command's exit code" },
+    changes_requested: flag("With --kind review: it found something to mend first, so it is no approval"),
     thread,
   },
   examples: ['evidence add "fails only on CI" --kind test --file ci.log --exit-code 1'],

@@ -1,9 +1,10 @@
 import { relative, resolve } from "node:path";
-import { builtArtifacts, scratchFolder } from "../../proof/release/build.ts";
+import { builtArtifacts } from "../../proof/release/build.ts";
 import { notesOf } from "../../proof/release/notes.ts";
 import { releaseOf } from "../../proof/release/preflight.ts";
 import type { Stage } from "../../proof/release/stages.ts";
 import { readHead } from "../../repo/head.ts";
+import { ScratchFolder } from "../../repo/scratch-folder.ts";
 import { shellCommand } from "../../repo/shell.ts";
 import { replaceFile } from "../../repo/write.ts";
 import { paragraphs } from "../layout.ts";
@@ -32,7 +33,7 @@ export async function run(context: Context, input: Input): Promise<Output> {
   const release = releaseOf(repo, config, input.tag);
   const usual = `dist/github-release-notes-${release.tag.replace(/[^\w.+-]/g, "-")}.md`;
   const path = input.notes_path === undefined ? ownPath(repo, usual) : resolve(cwd, input.notes_path);
-  using scratch = scratchFolder();
+  using scratch = new ScratchFolder();
   const checked = await checkRelease(context, { ...input, tag: release.tag, profile: "full" }, scratch.path);
   if (!checked.passed) return checked;
 

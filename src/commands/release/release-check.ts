@@ -1,7 +1,8 @@
 import { areaOf } from "../../proof/areas.ts";
-import { buildCommands, scratchFolder } from "../../proof/release/build.ts";
+import { buildCommands } from "../../proof/release/build.ts";
 import { preflight } from "../../proof/release/preflight.ts";
 import { allPass, runStages, skipped } from "../../proof/release/stages.ts";
+import { ScratchFolder } from "../../repo/scratch-folder.ts";
 import type { Check } from "../../tasks/task.ts";
 import type { Context, Style } from "../operation.ts";
 import { runningFor } from "../proof/verify.ts";
@@ -52,7 +53,7 @@ export async function checkRelease(context: Context, input: Input, folder: strin
 }
 
 export async function run(context: Context, input: Input): Promise<Output> {
-  using scratch = scratchFolder();
+  using scratch = new ScratchFolder();
   return await checkRelease(context, input, scratch.path);
 }
 

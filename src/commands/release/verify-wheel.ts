@@ -1,9 +1,10 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { buildCommands, builtArtifacts, scratchFolder } from "../../proof/release/build.ts";
+import { buildCommands, builtArtifacts } from "../../proof/release/build.ts";
 import { tryArtifact } from "../../proof/release/install.ts";
 import { allPass, runStages, type Stage } from "../../proof/release/stages.ts";
 import { Refusal } from "../../repo/errors.ts";
+import { ScratchFolder } from "../../repo/scratch-folder.ts";
 import type { Context, Style } from "../operation.ts";
 import { runningFor } from "../proof/verify.ts";
 import { judged, type Outcome, type RunInput, renderStages } from "./outcome.ts";
@@ -40,7 +41,7 @@ function givenArtifact({ cwd }: Context, typed: string): string {
 export async function run(context: Context, input: Input): Promise<Output> {
   const { repo } = context;
   const config = await context.config();
-  using scratch = scratchFolder();
+  using scratch = new ScratchFolder();
   const builds = input.wheel !== undefined || input.skip_build ? [] : buildCommands(repo, config, scratch.path);
   const built = await runStages(repo, builds, { ...runningFor(context, config, input), stopOnFailure: true });
   if (!allPass(built)) return { ...judged(built), artifacts: [] };

@@ -50,7 +50,6 @@ export async function run(context: Context, input: Input): Promise<Output> {
   const impact = paths.size > 0 ? await reachOf(context, base, paths, input.limit) : undefined;
   return {
     ...verdictOf(evaluation, input.thread),
-    ...(task?.status === "done" && { next_command: undefined }),
     changed_count: changed.length,
     changed,
     preexisting: await usersFiles(context.repo, preexisting),

@@ -12,6 +12,7 @@ import { GENERAL_ASKS, TEMPLATES } from "../../tasks/templates.ts";
 import { columns, paragraphs, section } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
 import { flat } from "../records/describe.ts";
+import { usersFiles } from "../setup/users-files.ts";
 import { openJournal } from "./open-journal.ts";
 import { displacingOf, mirrorState, renderOutcome, type ThreadInput } from "./outcome.ts";
 import { patchFromFlags, type TaskFlags } from "./patch-from-flags.ts";
@@ -62,7 +63,8 @@ export async function run(context: Context, input: Input): Promise<Output> {
   const outcome = await openTask(journal, patch, { status: "planned", ...(await displacingOf(context, input)) });
   writeTaskFile(journal, outcome.task);
   mirrorState(context, journal);
-  const preexisting = context.repo.git ? baselineOf(journal, outcome.task).size : 0;
+  const dirty = context.repo.git ? [...baselineOf(journal, outcome.task).keys()] : [];
+  const preexisting = (await usersFiles(context.repo, dirty)).length;
   return { ...outcome, missing: missingFrom(outcome.task), soft_spots: softSpotsOf(outcome.task, []), preexisting };
 }
 

@@ -35,12 +35,11 @@ function gateForHuman(evaluation: Evaluation): Gate | undefined {
   });
 }
 
-/** An agent may finish the task itself. That counts only if nothing but its being done keeps it from ready. */
+/** An agent may finish the task itself. That counts only if every gate passes. */
 function byEnding(evaluation: Evaluation): Ruling | undefined {
   const task = evaluation.task!;
   if (isOpen(task)) return undefined;
-  const isProven = task.status === "done" && failedGates(evaluation).every(({ name }) => name === "task-contract");
-  if (isProven) return { ...READY, reason: "the task is done, and every other gate passes" };
+  if (evaluation.ready) return { ...READY, reason: "the task is done, and every gate passes" };
   return stop("task-ended", `the task is ${task.status}, and the present files are not proven`);
 }
 

@@ -1,4 +1,5 @@
 // One pass of a loop: save the files, run the runner, verify, decide and record.
+
 import type { Config } from "../../repo/config.ts";
 import { Refusal } from "../../repo/errors.ts";
 import { tryLock } from "../../repo/lock.ts";
@@ -15,6 +16,7 @@ import { requiredChecks } from "../checks.ts";
 import { type Evaluation, evaluate } from "../evaluate.ts";
 import { changedBetween, type Running } from "../run-checks.ts";
 import { verifyTask } from "../verify.ts";
+import { activatedIn } from "../virtual-environment.ts";
 import { type Attempt, decide, failureOf } from "./decide.ts";
 import { type Loop, recordEvent } from "./history.ts";
 import { attemptIn, promptFor } from "./prompt.ts";
@@ -96,7 +98,7 @@ export async function runPass(
     promptPath,
     cwd: repo.root,
     env: {
-      ...running.env,
+      ...activatedIn(repo.root, running.env),
       AGENTPACK_LOOP_PROMPT: promptPath,
       AGENTPACK_LOOP_PASS: String(number),
     },

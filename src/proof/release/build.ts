@@ -1,6 +1,5 @@
 // Building what is released, and finding it afterwards.
-import { mkdtempSync, readdirSync, realpathSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { PYTHON } from "../../graph/test-runners/python.ts";
 import type { Config } from "../../repo/config.ts";
@@ -10,15 +9,6 @@ import { projectChecks } from "../checks.ts";
 import { readManifest } from "./manifests.ts";
 import { quoted } from "./stages.ts";
 
-export interface Scratch extends Disposable {
-  path: string;
-}
-
-export function scratchFolder(): Scratch {
-  const path = realpathSync(mkdtempSync(join(tmpdir(), "agentpack-release-")));
-  return { path, [Symbol.dispose]: () => rmSync(path, { recursive: true, force: true }) };
-}
-
 export function npmPackageName(repo: Repository): unknown {
   const manifest = readManifest(repo, "package.json");
   return manifest.private === true ? undefined : manifest.name;
@@ -26,9 +16,8 @@ export function npmPackageName(repo: Repository): unknown {
 
 function packaging(repo: Repository, folder: string): Check[] {
   const isPython = readManifest(repo, "pyproject.toml")["build-system"] || staysInside(repo, "setup.py");
-  const wheel = staysInside(repo, "uv.lock")
-    ? "uv build --wheel --out-dir"
-    : `${PYTHON} -m pip wheel . --no-deps --wheel-dir`;
+  // An environment that uv made has no pip.
+  const wheel = Bun.which("uv") ? "uv build --wheel --out-dir" : `${PYTHON} -m pip wheel . --no-deps --wheel-dir`;
   return [
     ...(isPython ? [{ name: "wheel", command: `${wheel} ${quoted(folder)}` }] : []),
     ...(npmPackageName(repo) ? [{ name: "tarball", command: `npm pack --pack-destination ${quoted(folder)}` }] : []),

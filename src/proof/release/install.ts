@@ -1,12 +1,14 @@
 // Installs a wheel, an npm tarball or an executable away from its source, and tries it.
+
 import { chmodSync, copyFileSync, existsSync, writeFileSync } from "node:fs";
-import { basename, delimiter, extname, join } from "node:path";
+import { basename, extname, join } from "node:path";
 import { PYTHON } from "../../graph/test-runners/python.ts";
 import { tableOf } from "../../index/manifest.ts";
 import type { Repository } from "../../repo/repository.ts";
+import { ScratchFolder } from "../../repo/scratch-folder.ts";
 import { readText } from "../../repo/text.ts";
 import type { Running } from "../run-checks.ts";
-import { scratchFolder } from "./build.ts";
+import { programsOf, withFirstOnPath } from "../virtual-environment.ts";
 import { allPass, quoted, runStages, type Stage } from "./stages.ts";
 
 interface Installation {
@@ -32,7 +34,7 @@ for name in scripts:
 
 function wheel(artifact: string, folder: string): Installation {
   const environment = join(folder, "venv");
-  const programs = join(environment, process.platform === "win32" ? "Scripts" : "bin");
+  const programs = programsOf(environment);
   const python = quoted(join(programs, "python"));
   writeFileSync(join(folder, "smoke-test.py"), PYTHON_SMOKE_TEST);
   return {
@@ -77,7 +79,7 @@ export async function tryArtifact(
   smoke: string | undefined,
   running: Running,
 ): Promise<Stage[]> {
-  using scratch = scratchFolder();
+  using scratch = new ScratchFolder();
   const prepare = { ".whl": wheel, ".tgz": tarball }[extname(artifact)] ?? executable;
   const { programs, command, smokeTests } = prepare(artifact, scratch.path);
   // With these, the source checkout could stand in for a file that the package lacks.
@@ -86,7 +88,5 @@ export async function tryArtifact(
   const installed = await runStages(repo, command ? [{ name: "install", command }] : [], apart);
   if (!allPass(installed)) return installed;
   const tests = (smoke ? [smoke] : smokeTests()).map((test) => ({ name: "smoke", command: test }));
-  const [key, path] = Object.entries(running.env).find(([name]) => name.toUpperCase() === "PATH") ?? ["PATH"];
-  const withPrograms = { ...env, [key]: [programs, path].filter(Boolean).join(delimiter) };
-  return [...installed, ...(await runStages(repo, tests, { ...apart, env: withPrograms }))];
+  return [...installed, ...(await runStages(repo, tests, { ...apart, env: withFirstOnPath(env, programs) }))];
 }

@@ -1,12 +1,13 @@
 // All that a report says of a task: the evaluator's judgement, and what was recorded along the way.
+
 import type { Config } from "../../repo/config.ts";
 import { readHead } from "../../repo/head.ts";
 import { focusOf } from "../../tasks/current.ts";
 import type { Journal } from "../../tasks/journal/journal.ts";
-import { isSuperseded, recordsOfTask } from "../../tasks/recall.ts";
+import { recordsOfTask } from "../../tasks/recall.ts";
 import { isType, type RecordData } from "../../tasks/records.ts";
 import type { Task } from "../../tasks/task.ts";
-import { readTreeIfPossible } from "../../tasks/tree.ts";
+import { treeDigest } from "../../tasks/tree.ts";
 import { projectChecks, recentRuns, runsAt, stateOfCheck } from "../checks.ts";
 import { type Evaluation, evaluate } from "../evaluate.ts";
 import { type GithubContext, readGithubContext } from "./github.ts";
@@ -23,24 +24,23 @@ export interface Dossier extends Evaluation {
 function findingsOf({ view }: Journal, task: Task | undefined, type: "decision" | "dead-end"): Finding[] {
   if (!task) return [];
   return [...recordsOfTask(view, task.id, [type])]
-    .flatMap((record) => (isType(record, "decision", "dead-end") && !isSuperseded(view, record) ? [record.data] : []))
+    .flatMap((record) => (isType(record, "decision", "dead-end") ? [record.data] : []))
     .reverse();
 }
 
 /** With no task, as in CI, there are still the project's checks to speak of. */
 async function withProjectChecks(journal: Journal, config: Config, evaluation: Evaluation): Promise<Evaluation> {
-  const digest = (await readTreeIfPossible(journal.repo))?.digest;
+  const digest = await treeDigest(journal.repo);
   const [present, recent] = [runsAt(journal, digest), recentRuns(journal, undefined)];
   const checks = projectChecks(journal.repo, config).map((check) => stateOfCheck(check, present, recent));
   return { ...evaluation, digest, checks };
 }
 
-/** The current task or else the one just finished, which is judged on the present files as if it were in review. */
+/** The current task or else the last one that was finished, judged on the present files. */
 export async function evaluationOf(journal: Journal, config: Config): Promise<Evaluation> {
-  const { task, previous } = focusOf(journal);
-  if (task) return evaluate(journal, config, { task });
-  if (previous?.status !== "done") return withProjectChecks(journal, config, await evaluate(journal, config));
-  return { ...(await evaluate(journal, config, { task: { ...previous, status: "verifying" } })), task: previous };
+  const { previous } = focusOf(journal);
+  const evaluation = await evaluate(journal, config, { task: previous?.status === "done" ? previous : undefined });
+  return evaluation.task ? evaluation : withProjectChecks(journal, config, evaluation);
 }
 
 export async function dossierOf(journal: Journal, config: Config): Promise<Dossier> {

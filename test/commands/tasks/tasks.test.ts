@@ -185,7 +185,7 @@ test("finish notes what changed, only warns of loose ends, and is final", () => 
     summary: "Retries back off",
     changedFiles: ["api/new.py", "api/retry.py"],
   });
-  expect(warnings.map(({ code }) => code)).toEqual(["uncommitted-work", "no-checkpoint", "next-actions"]);
+  expect(warnings.map(({ code }) => code)).toEqual(["uncommitted-work", "next-actions"]);
   expect(warnings[0].message).toBe("not committed yet: api/new.py");
   expect(repo.json(["task", "show"])).toMatchObject({ task: null, text: null, previous: { id: task.id } });
   for (const args of [
