@@ -4,10 +4,9 @@ import { valuesOf } from "../repo/fields.ts";
 import { call, type Outcome } from "./call.ts";
 import type { Context, Operation } from "./operation.ts";
 import { OPERATIONS } from "./registry.ts";
-import { SIGHTS } from "./see/sights.ts";
 
 export function operationNamed(name: string): Operation {
-  const operation = [...OPERATIONS, ...SIGHTS].find((each) => each.name === name);
+  const operation = OPERATIONS.find((each) => each.name === name);
   if (!operation) throw new UsageError(`there is no command ${JSON.stringify(name)}`);
   return operation;
 }

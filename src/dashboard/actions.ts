@@ -3,9 +3,9 @@ import { Readable } from "node:stream";
 import { commandFirst, findOperation, parseInvocation } from "../cli/arguments.ts";
 import { commandLine } from "../commands/command-line.ts";
 import { OPERATIONS } from "../commands/registry.ts";
-import { UsageError } from "../repo/errors.ts";
-import { redact } from "../repo/redact.ts";
+import { describeFailure, UsageError } from "../repo/errors.ts";
 import { HttpRefusal } from "./access.ts";
+import { TerminalMask } from "./masking.ts";
 import type { ActionEntry, Inspection, RunEvent } from "./protocol.ts";
 import type { Workspace } from "./reading.ts";
 
@@ -15,6 +15,7 @@ interface Size {
 }
 
 const LAST_OUTPUT_MS = 200;
+const CANNOT_START = 126;
 
 export function catalogue(): ActionEntry[] {
   return OPERATIONS.map(({ name, summary, readOnly }) => ({ name, summary, read_only: readOnly }));
@@ -45,14 +46,17 @@ export class Terminals implements Disposable {
     const events = new Readable({ objectMode: true, read: () => {} });
     const send = (event: RunEvent): void => void (events.readable && events.push(event));
     send({ id });
-    // Commands mask their own output, but `wrap` hands the terminal to another program.
-    this.#spawn(id, args, size, (output) => send({ output: redact(output) })).then(
-      (exit_code) => {
+    const mask = new TerminalMask((output) => send({ output }));
+    void this.#spawn(id, args, size, (output) => mask.write(output))
+      .catch((error) => {
+        mask.write(`${describeFailure(error).message}\r\n`);
+        return CANNOT_START;
+      })
+      .then((exit_code) => {
+        mask.flush();
         send({ exit_code });
         events.push(null);
-      },
-      (error) => events.destroy(error),
-    );
+      });
     gone.addEventListener("abort", () => this.#running.get(id)?.kill("SIGHUP"));
     return events;
   }

@@ -2,6 +2,16 @@
 export const API = "/api/dashboard/v2";
 export const TOKEN_HEADER = "X-AgentPack-Token";
 
+/** All that `/read` offers. Being read-only is not enough: some such commands use the network or read any path. */
+export const READABLE = [
+  ...(["status", "explain", "impact", "architecture neighbors", "architecture query"] as const),
+  ...(["task list", "threads", "handoff list", "replay"] as const),
+  ...(["ready", "loop status", "loop-metrics", "skills scan", "stats"] as const),
+];
+/** These are no commands, and take no input. */
+export const SIGHT_NAMES = ["findings", "learning", "trends"] as const;
+export type Readable = (typeof READABLE)[number] | (typeof SIGHT_NAMES)[number];
+
 export interface Identity {
   name: string;
   root: string;

@@ -1,13 +1,14 @@
-// The data behind the views. Only operations that change nothing can be reached from here.
+// The data behind the views. Nothing that is reached from here writes or uses the network.
 import { basename } from "node:path";
 import { version } from "../../package.json";
 import { createContext } from "../commands/call.ts";
 import { callByName, operationNamed } from "../commands/call-by-name.ts";
 import type { Context } from "../commands/operation.ts";
 import { Refusal } from "../repo/errors.ts";
+import { redactedJson } from "../repo/redact.ts";
 import { sessionOf } from "../tasks/session.ts";
 import { HttpRefusal } from "./access.ts";
-import type { Identity } from "./protocol.ts";
+import { type Identity, READABLE, type Readable, SIGHT_NAMES } from "./protocol.ts";
 
 export interface Workspace {
   context: Context;
@@ -17,19 +18,24 @@ export interface Workspace {
   indexed?: Promise<unknown>;
 }
 
-/** Each call of these is counted in the statistics behind `perf` and `tune`. */
-const COUNTED = ["retrieve", "compress-output"];
+function refuseUnknown(input: object, known: object, name: string): void {
+  const unknown = Object.keys(input).find((field) => !Object.hasOwn(known, field));
+  if (unknown !== undefined) throw new HttpRefusal(400, `${name} takes no ${JSON.stringify(unknown)}`);
+}
 
-/** The operation's JSON, redacted. */
+/** The JSON of a command or a sight, redacted. */
 export async function read({ context, thread, indexed }: Workspace, name: string, input: object = {}): Promise<string> {
-  const operation = operationNamed(name);
-  if (!operation.readOnly) throw new HttpRefusal(403, `${name} is not read-only`, "Run it as an action.");
-  if (COUNTED.includes(name)) throw new HttpRefusal(403, `${name} adds to the statistics`, "Run it as an action.");
-  const unknown = Object.keys(input).find((field) => !Object.hasOwn(operation.input, field));
-  if (unknown) throw new HttpRefusal(400, `${name} takes no ${JSON.stringify(unknown)}`);
+  const sight = SIGHT_NAMES.find((each) => each === name);
+  if (!sight && !READABLE.some((each) => each === name)) {
+    const hint = `Run it as an action, or read one of: ${[...READABLE, ...SIGHT_NAMES].join(", ")}`;
+    throw new HttpRefusal(403, `${JSON.stringify(name)} cannot be read`, hint);
+  }
+  refuseUnknown(input, sight ? {} : operationNamed(name).input, name);
   await indexed;
   // A context remembers its config.
-  return (await callByName(createContext(context), name, { thread, ...input })).json();
+  const fresh = createContext(context);
+  if (!sight) return (await callByName(fresh, name, { thread, ...input })).json();
+  return redactedJson(await (await import("../commands/see/sights.ts")).SIGHTS[sight](fresh));
 }
 
 /** An operation that has nothing to show, such as one that finds no task, has still answered. */
@@ -39,7 +45,7 @@ export function refusalAsAnswer(error: unknown): object {
   return { error: { kind, message, hint } };
 }
 
-async function readAll(workspace: Workspace, names: string[]): Promise<object[]> {
+async function readAll(workspace: Workspace, names: Readable[]): Promise<object[]> {
   return Promise.all(names.map(async (name) => JSON.parse(await read(workspace, name))));
 }
 

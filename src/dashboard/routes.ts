@@ -128,8 +128,7 @@ export async function handlerOf(
     access.requireToken(request);
     const route = pathname.startsWith(API) && routes[`${request.method} ${pathname.slice(API.length)}`];
     if (!route) throw new HttpRefusal(404, `there is no ${request.method} ${pathname}`);
-    const result = await route(await bodyOf(request), request);
-    return responseOf(result);
+    return responseOf(await route(await bodyOf(request), request));
   };
   return (request) => answer(request).catch(failureResponse);
 }

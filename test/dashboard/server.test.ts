@@ -1,7 +1,6 @@
 import { afterAll, expect, test } from "bun:test";
 import { chmodSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { argumentsOf } from "../../src/dashboard/page/format.ts";
 import { eventsOf, startDashboard } from "../support/dashboard.ts";
 import { repository } from "../support/sandbox.ts";
 
@@ -55,7 +54,7 @@ test("it binds loopback, and refuses a foreign Host or Origin even with the toke
   }
 });
 
-test("reading gives redacted data, records nothing, and reaches no operation that writes", async () => {
+test("reading gives redacted data, records nothing, and reaches only what the page shows", async () => {
   const before = [
     repo.json(["ledger", "status"]).records,
     repo.json(["task", "show"]),
@@ -77,6 +76,10 @@ test("reading gives redacted data, records nothing, and reaches no operation tha
     ["doctor", { fix: true }],
     ["retrieve", { targets: ["src/clock.ts"] }],
     ["compress-output", { content: "x" }],
+    ["pr-context", {}],
+    ["release proof", {}],
+    ["summarize", { refresh: true }],
+    ["bundle inspect", { file: "src/clock.ts" }],
   ]) {
     expect((await server.request("/read", { operation, input })).status).toBe(403);
   }
@@ -103,13 +106,25 @@ test("an action that writes must be confirmed, and its arguments meet no shell",
   expect((await server.request("/actions/run", { args: "status" })).status).toBe(400);
 });
 
-test("what a wrapped agent prints is masked too", async () => {
-  const folder = repository({ claude: `#!/bin/sh\necho "key ${SECRET}"\n` }).root;
+test("what a wrapped agent prints is masked too, in pieces or not", async () => {
+  const folder = repository({
+    claude: `#!/bin/sh\nprintf "key ${SECRET.slice(0, 12)}"; sleep 0.1; echo "\x1b[1m${SECRET.slice(12)}"\n`,
+  }).root;
   chmodSync(join(folder, "claude"), 0o755);
   const other = repository({ "a.ts": "export const a = 1;\n" });
   await using wrapping = await startDashboard(other, undefined, { env: { PATH: `${folder}:${other.env.PATH}` } });
   const args = ["wrap", "claude", "--task", "rename a"];
-  expect(await (await wrapping.request("/actions/run", { args, confirmed: true })).text()).toContain("key [REDACTED");
+  const printed = await (await wrapping.request("/actions/run", { args, confirmed: true })).text();
+  expect(printed).toContain("[REDACTED:github-token]");
+  expect(printed).not.toContain("a1B2");
+});
+
+test("a request past the limit is refused, and so is a command that cannot start", async () => {
+  expect((await server.request("/read", { operation: "x".repeat(5 * 2 ** 20) })).status).toBe(413);
+  expect(await ran("/actions/run", { args: ["route", "--task", "x".repeat(3 * 2 ** 20)] })).toEqual({
+    exitCode: 126,
+    output: expect.stringMatching(/too long/i),
+  });
 });
 
 test("a handoff is resumed and released", async () => {
@@ -184,15 +199,4 @@ test("explain words the ranking and the code for the command line too", () => {
   const printed = repo.ok(["explain", "--code"]);
   expect(printed).toContain("src/session.ts:1-3\n```typescript\nexport function refreshSession");
   expect(printed).not.toContain(SECRET);
-});
-
-test("a typed command is split at blanks outside quotes", () => {
-  expect(argumentsOf(`agentpack note "a 'b' $HOME" --file='c d' it\\'s "" *`)).toEqual([
-    "note",
-    "a 'b' $HOME",
-    "--file=c d",
-    "it's",
-    "",
-    "*",
-  ]);
 });

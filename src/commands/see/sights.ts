@@ -1,28 +1,33 @@
-// Read-only operations that are no commands: the looking half of commands that can also write, for the dashboard.
-import { defineOperation, type Operation } from "../operation.ts";
+// The looking half of commands that can also write, for the dashboard.
+import { type PackRun, packRuns } from "../../measure/pack-history.ts";
+import { benchmarkHistory, type PastBenchmark } from "../../measure/results.ts";
+import { type Progress, progressOf } from "../learn/files.ts";
+import type { Context } from "../operation.ts";
+import * as doctor from "../setup/doctor.ts";
+import { openJournal } from "../tasks/open-journal.ts";
 
-const findings = defineOperation({
-  name: "findings",
-  summary: "What doctor finds, without mending it",
-  readOnly: true,
-  input: {},
-  load: () => import("./findings.ts"),
-});
+/** Oldest first. */
+interface Trends {
+  packs: Pick<PackRun, "time" | "tokens" | "milliseconds">[];
+  benchmarks: PastBenchmark[];
+}
 
-const trends = defineOperation({
-  name: "trends",
-  summary: "The latest packs and benchmarks, oldest first",
-  readOnly: true,
-  input: {},
-  load: () => import("./trends.ts"),
-});
+const MOST_PACKS = 60;
 
-const learning = defineOperation({
-  name: "learning",
-  summary: "The skills that learn has seen, and what to practise",
-  readOnly: true,
-  input: {},
-  load: () => import("./learning.ts"),
-});
+function findings(context: Context): ReturnType<typeof doctor.run> {
+  return doctor.run(context, { agent: [], fix: false, advisory: false, strict: false });
+}
 
-export const SIGHTS: Operation[] = [findings, trends, learning];
+async function learning(context: Context): Promise<Progress> {
+  using journal = openJournal(context);
+  return progressOf(journal);
+}
+
+async function trends(context: Context): Promise<Trends> {
+  using journal = openJournal(context);
+  const runs = packRuns(journal.view, MOST_PACKS);
+  const packs = runs.map(({ time, tokens, milliseconds }) => ({ time, tokens, milliseconds }));
+  return { packs, benchmarks: benchmarkHistory(context.repo) };
+}
+
+export const SIGHTS = { findings, learning, trends };

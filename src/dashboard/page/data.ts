@@ -1,5 +1,6 @@
 // Keeps what a view shows in step with its question and with the repository.
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { Readable } from "../protocol.ts";
 import { ask, listen, type Problem } from "./api.ts";
 import type { Outputs } from "./outputs.ts";
 import { isLive, revision, useStore } from "./state.ts";
@@ -17,7 +18,7 @@ const RETRY_MS = 2000;
  * Reads an operation, unless `input` is null. One request is under way at a time and the newest question goes next,
  * so that fast typing builds up no queue. The last answer stays until the next has come.
  */
-export function useRead<Name extends keyof Outputs>(
+export function useRead<Name extends keyof Outputs & Readable>(
   operation: Name,
   input: object | null = {},
 ): Reading<Outputs[Name]> {
@@ -64,17 +65,18 @@ export function refresh(): void {
 
 /** A hidden tab lets go of its connection: a browser allows only six to one server. */
 export async function followRepository(): Promise<never> {
+  let turning = new AbortController();
+  document.addEventListener("visibilitychange", () => turning.abort());
   for (let last: string | undefined; ; ) {
-    const hidden = new AbortController();
-    const turned = new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+    turning = new AbortController();
+    const { signal } = turning;
     if (document.hidden) {
       last ??= "";
-      await turned;
+      await new Promise((resolve) => signal.addEventListener("abort", resolve));
       continue;
     }
-    void turned.then(() => hidden.abort());
     try {
-      for await (const event of listen<{ revision: string }>("/events", undefined, hidden.signal)) {
+      for await (const event of listen<{ revision: string }>("/events", undefined, signal)) {
         if (!isLive.value || (last !== undefined && last !== event.revision)) refresh();
         last = event.revision;
         isLive.set(true);
@@ -82,7 +84,7 @@ export async function followRepository(): Promise<never> {
     } catch {
       // It is tried again below.
     }
-    if (hidden.signal.aborted) continue;
+    if (signal.aborted) continue;
     isLive.set(false);
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }

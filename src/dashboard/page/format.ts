@@ -1,3 +1,5 @@
+import { wholePercent } from "../../repo/text.ts";
+
 const RELATIVE = new Intl.RelativeTimeFormat("en", { style: "narrow" });
 const UNITS = [
   ["day", 86_400],
@@ -5,20 +7,8 @@ const UNITS = [
   ["minute", 60],
 ] as const;
 
-export function number(value: number): string {
-  return value.toLocaleString("en");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function percent(share: number): string {
-  return share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`;
-}
-
-export function duration(milliseconds: number): string {
-  return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
+  return share > 0 && share < 0.005 ? "<1%" : wholePercent(share);
 }
 
 export function ago(time: string): string {

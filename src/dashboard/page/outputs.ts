@@ -1,4 +1,6 @@
 // The operations that the views read, typed by their handlers. Nothing here reaches the bundle.
+import type { SIGHTS } from "../../commands/see/sights.ts";
+
 type Of<Handler extends { run(...args: never[]): unknown }> = Awaited<ReturnType<Handler["run"]>>;
 
 export interface Outputs {
@@ -15,7 +17,7 @@ export interface Outputs {
   "loop status": Of<typeof import("../../commands/loop/status.ts")>;
   "loop-metrics": Of<typeof import("../../commands/loop/metrics.ts")>;
   stats: Of<typeof import("../../commands/measure/stats.ts")>;
-  findings: Of<typeof import("../../commands/see/findings.ts")>;
-  learning: Of<typeof import("../../commands/see/learning.ts")>;
-  trends: Of<typeof import("../../commands/see/trends.ts")>;
+  findings: Awaited<ReturnType<typeof SIGHTS.findings>>;
+  learning: Awaited<ReturnType<typeof SIGHTS.learning>>;
+  trends: Awaited<ReturnType<typeof SIGHTS.trends>>;
 }

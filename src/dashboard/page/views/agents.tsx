@@ -1,7 +1,7 @@
 // Who else is at work, and what waits to be taken over.
 import type { VNode } from "preact";
+import { counted } from "../../../repo/text.ts";
 import { useRead } from "../data.ts";
-import { counted } from "../format.ts";
 import { Action, Badge, Card, Empty, FileChips, Row, Shown, State, Time } from "../parts/basics.tsx";
 
 export function Threads(): VNode {

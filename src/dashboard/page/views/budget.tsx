@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
-import { nameAndPlace, number, percent } from "../format.ts";
+import { withThousands } from "../../../repo/text.ts";
+import { nameAndPlace, percent } from "../format.ts";
 import type { Outputs } from "../outputs.ts";
 import { Meter } from "../parts/basics.tsx";
 
@@ -14,7 +15,7 @@ export function Budget({ plan, chosen, choose }: { plan: Plan; chosen?: string; 
     <>
       <div class="spent">
         <span>
-          <strong>{number(used)}</strong> of {number(budget)} tokens
+          <strong>{withThousands(used)}</strong> of {withThousands(budget)} tokens
         </span>
         <Meter share={used / budget} />
       </div>
@@ -25,19 +26,19 @@ export function Budget({ plan, chosen, choose }: { plan: Plan; chosen?: string; 
             type="button"
             tabIndex={-1}
             aria-pressed={path === chosen}
-            title={`${path}: ${mode}, ${number(tokens)} tokens, ${percent(tokens / used)} of the pack`}
+            title={`${path}: ${mode}, ${withThousands(tokens)} tokens, ${percent(tokens / used)} of the pack`}
             style={{ flexGrow: tokens }}
             onClick={() => choose(path)}
           >
             {tokens / used >= LEAST_NAMED_SHARE && (
               <>
                 <b>{nameAndPlace(path)[0]}</b>
-                <div>{number(tokens)}</div>
+                <div>{withThousands(tokens)}</div>
               </>
             )}
           </button>
         ))}
-        <span title={`Headings and notes: ${number(framing)} tokens`} style={{ flexGrow: framing }} />
+        <span title={`Headings and notes: ${withThousands(framing)} tokens`} style={{ flexGrow: framing }} />
       </div>
     </>
   );

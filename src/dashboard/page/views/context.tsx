@@ -2,8 +2,10 @@ import { Search } from "lucide-preact";
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { RankedRow } from "../../../commands/context/explain-ranking.ts";
+import { MODES } from "../../../repo/config-keys.ts";
+import { withThousands } from "../../../repo/text.ts";
 import { useRead, useSettled } from "../data.ts";
-import { number, percent } from "../format.ts";
+import { percent } from "../format.ts";
 import { Action, Badge, Empty, moveWithArrows, Name, Shown, type ViewProps } from "../parts/basics.tsx";
 import { Store, useStore } from "../state.ts";
 import { Budget, type Plan } from "./budget.tsx";
@@ -13,7 +15,6 @@ import { Legend, SignalBar } from "./signals.tsx";
 /** Named as the flags are. What is not set is left to the current task and the config. */
 type Question = { task?: string; mode?: string; budget?: number };
 
-const MODES = ["lite", "balanced", "deep"];
 const BUDGETS = [2000, 4000, 8000, 16_000, 32_000];
 // A pack takes longer than a ranking, and would hold up the next keystroke's.
 const PACK_AFTER_MS = 300;
@@ -57,7 +58,7 @@ function Controls({ rankedTask }: { rankedTask?: string }): VNode {
         <option value="">Default budget</option>
         {BUDGETS.map((budget) => (
           <option key={budget} value={budget}>
-            {number(budget)} tokens
+            {withThousands(budget)} tokens
           </option>
         ))}
       </select>
@@ -106,7 +107,7 @@ function Ranking({ rows, plan, leftOut, chosen, choose }: RankingProps): VNode {
                   <SignalBar row={row} best={Math.max(rows[0]!.score, 1)} />
                 </span>
                 <span class="fate" title={reason}>
-                  {packed ? <Badge tone="info">{number(packed.tokens)} tok</Badge> : reason && "left out"}
+                  {packed ? <Badge tone="info">{withThousands(packed.tokens)} tok</Badge> : reason && "left out"}
                 </span>
               </button>
             </li>

@@ -1,6 +1,7 @@
 import type { VNode } from "preact";
+import { counted, withThousands } from "../../../repo/text.ts";
 import { type Reading, useRead } from "../data.ts";
-import { counted, number, percent } from "../format.ts";
+import { percent } from "../format.ts";
 import type { Outputs } from "../outputs.ts";
 import { Action, Badge, Card, Empty, Meter, Row, Shown, toneOf, type ViewProps } from "../parts/basics.tsx";
 import { Trends } from "./trends.tsx";
@@ -33,12 +34,12 @@ function Tiles({ reading }: Examined): VNode {
       />
       <Tile
         label="Indexed files"
-        value={repository && number(repository.files)}
-        note={repository && `about ${number(repository.estimated_tokens)} tokens`}
+        value={repository && withThousands(repository.files)}
+        note={repository && `about ${withThousands(repository.estimated_tokens)} tokens`}
       />
       <Tile
         label="Last pack"
-        value={pack && number(pack.token_contract.rendered_tokens)}
+        value={pack && withThousands(pack.token_contract.rendered_tokens)}
         note={pack ? `tokens, ${pack.status}` : stats && "None yet: agentpack pack"}
       />
       <Tile

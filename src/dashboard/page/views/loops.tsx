@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
+import { withThousands } from "../../../repo/text.ts";
 import { useRead } from "../data.ts";
-import { number } from "../format.ts";
 import { Action, Card, Empty, FileChips, Row, Shown, State, Time } from "../parts/basics.tsx";
 
 function Passes({ id }: { id: string }): VNode {
@@ -16,7 +16,7 @@ function Passes({ id }: { id: string }): VNode {
                 key={pass.number}
                 state={pass.decision}
                 title={`Pass ${pass.number}`}
-                end={<span class="dim">{number(pass.tokens)} tok</span>}
+                end={<span class="dim">{withThousands(pass.tokens)} tok</span>}
               >
                 {pass.reason}
                 <FileChips paths={pass.files} most={3} />
@@ -25,7 +25,7 @@ function Passes({ id }: { id: string }): VNode {
             {passes.length === 0 && <Row title={reason} />}
           </ul>
           <div class="buttons">
-            <span class="dim spring">{`${number(tokens)}${budget_tokens ? ` of ${number(budget_tokens)}` : ""} tokens`}</span>
+            <span class="dim spring">{`${withThousands(tokens)}${budget_tokens ? ` of ${withThousands(budget_tokens)}` : ""} tokens`}</span>
             <Action args={["loop", "report", id]}>Report</Action>
           </div>
         </>

@@ -3,7 +3,7 @@ import { Waypoints } from "lucide-preact";
 import { Fragment, type VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { PackedCode, RankedRow } from "../../../commands/context/explain-ranking.ts";
-import { counted, number } from "../format.ts";
+import { counted, withThousands } from "../../../repo/text.ts";
 import { Action, Badge, Empty, Name } from "../parts/basics.tsx";
 import { lazily } from "../parts/lazily.tsx";
 import { linkTo } from "../state.ts";
@@ -63,7 +63,7 @@ export function PackedFile({ row, packed, code, leftOut }: Props): VNode {
         <h2>
           <Name of={row.path} />
         </h2>
-        {packed && <Badge tone="info">{`${packed.mode} · ${number(packed.tokens)} tokens`}</Badge>}
+        {packed && <Badge tone="info">{`${packed.mode} · ${withThousands(packed.tokens)} tokens`}</Badge>}
         <a class="button" href={linkTo("impact", row.path)}>
           <Waypoints />
           Impact

@@ -1,8 +1,10 @@
 import type { VNode } from "preact";
+import { duration } from "../../../measure/numbers.ts";
 import type { Score } from "../../../proof/score.ts";
 import { shellCommand } from "../../../repo/shell.ts";
+import { counted } from "../../../repo/text.ts";
 import { useRead } from "../data.ts";
-import { counted, duration, words } from "../format.ts";
+import { words } from "../format.ts";
 import type { Outputs } from "../outputs.ts";
 import {
   Action,

@@ -1,8 +1,9 @@
 import type { VNode } from "preact";
+import { counted } from "../../../repo/text.ts";
 import type { RecordData } from "../../../tasks/records.ts";
 import type { Task } from "../../../tasks/task.ts";
 import { useRead } from "../data.ts";
-import { counted, words } from "../format.ts";
+import { words } from "../format.ts";
 import {
   Action,
   Badge,

@@ -1,6 +1,8 @@
 import type { VNode } from "preact";
+import { duration } from "../../../measure/numbers.ts";
+import { withThousands } from "../../../repo/text.ts";
 import { type Reading, useRead } from "../data.ts";
-import { duration, number, percent } from "../format.ts";
+import { percent } from "../format.ts";
 import type { Outputs } from "../outputs.ts";
 import { Action, Card, Empty, Shown } from "../parts/basics.tsx";
 import { Trend } from "../parts/trend.tsx";
@@ -25,7 +27,7 @@ function Packs({ reading }: Props): VNode {
             <Empty title="No pack has been written" command={["pack"]} />
           ) : (
             <div class="pair">
-              <Trend label="Tokens" colour="of-text" format={number} points={pointsOf(packs, "tokens")} />
+              <Trend label="Tokens" colour="of-text" format={withThousands} points={pointsOf(packs, "tokens")} />
               <Trend label="Time" colour="of-names" format={duration} points={pointsOf(packs, "milliseconds")} />
             </div>
           )

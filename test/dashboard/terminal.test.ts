@@ -1,0 +1,74 @@
+import { expect, test } from "bun:test";
+import fc from "fast-check";
+import { operationNamed } from "../../src/commands/call-by-name.ts";
+import { TerminalMask } from "../../src/dashboard/masking.ts";
+import { argumentsOf } from "../../src/dashboard/page/format.ts";
+import { READABLE } from "../../src/dashboard/protocol.ts";
+import { shellCommand } from "../../src/repo/shell.ts";
+
+const RANDOM = "q7Zk2LmX9vB4nR8tW1yC6dF3hJ5sP0gAe7Uo";
+const KEY_LINE = `${RANDOM}${RANDOM.slice(0, 28)}\r\n`;
+const EDGE = (word) => `-----${word} RSA PRIVATE KEY-----\r\n`;
+const SECRETS = [
+  `ghp_${RANDOM}`,
+  `sk-ant-${RANDOM}`,
+  `AKIA${RANDOM.toUpperCase().slice(0, 16)}`,
+  `eyJ${RANDOM}.${RANDOM}.${RANDOM}`,
+  `DB_PASSWORD=${RANDOM}`,
+  `"apiKey": "${RANDOM}"`,
+  `postgres://app:${RANDOM}@db/shop`,
+  `Authorization: Bearer ${RANDOM}`,
+  `${EDGE("BEGIN")}${KEY_LINE.repeat(3)}${EDGE("END")}`,
+];
+const cuts = fc.array(fc.nat(120), { maxLength: 30 });
+
+function piecesOf(text, places) {
+  const ends = [...places.sort((a, b) => a - b), text.length];
+  return ends.map((end, at) => text.slice(ends[at - 1], end));
+}
+
+function shown(pieces, { flush = true } = {}) {
+  let screen = "";
+  const mask = new TerminalMask((output) => {
+    screen += output;
+  });
+  for (const piece of pieces) mask.write(piece);
+  const early = screen;
+  mask.flush();
+  return flush ? screen : early;
+}
+
+test.each(SECRETS)("a secret is masked wherever it is cut or coloured: %#", (secret) => {
+  const property = fc.property(cuts, cuts, (colours, places) => {
+    const output = `see\x1b[5;1H${piecesOf(secret, colours).join("\x1b[1m")}\x1b[1Cdone\r\n`;
+    const screen = shown(piecesOf(output, places));
+    expect(screen).toStartWith("see\x1b[5;1H");
+    expect(screen).toContain("\x1b[1C");
+    const read = Bun.stripANSI(screen).toLowerCase();
+    expect(read).toEndWith("done\r\n");
+    for (let at = 0; at + 4 <= RANDOM.length; at++) expect(read).not.toContain(RANDOM.slice(at, at + 4).toLowerCase());
+  });
+  fc.assert(property, { seed: 5, numRuns: 25 });
+});
+
+test("other output passes as it is, and typing is echoed at once", () => {
+  const output = "\x1b]0;title\x07\x1b[2J\x1b(B\x1b[32m3 passed\x1b[0m\tin src/token.ts\r\nGo ahead? [y/N] yes";
+  fc.assert(
+    fc.property(cuts, (places) => shown(piecesOf(output, places)) === output),
+    { seed: 5, numRuns: 50 },
+  );
+  for (const typed of ["> fix the login", "Password: "]) expect(shown([...typed], { flush: false })).toBe(typed);
+});
+
+test("a typed command is split at blanks outside quotes", () => {
+  const words = ["note", "a 'b' $HOME", "--file=c d", "it's", "", "*"];
+  expect(argumentsOf(`agentpack note "a 'b' $HOME" --file='c d' it\\'s "" *`)).toEqual(words);
+  const property = fc.property(fc.array(fc.string()), (args) => {
+    expect(argumentsOf(shellCommand(["agentpack", ...args]))).toEqual(args);
+  });
+  fc.assert(property, { seed: 5, numRuns: 300 });
+});
+
+test("every command that the page may read is read-only", () => {
+  expect(READABLE.filter((name) => !operationNamed(name).readOnly)).toEqual([]);
+});
