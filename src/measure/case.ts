@@ -1,4 +1,6 @@
+import { posix } from "node:path";
 import type { Mode } from "../repo/config-keys.ts";
+import { UsageError } from "../repo/errors.ts";
 
 /** First and last lines of each edit, by path, as the files were before it. */
 export type EditedLines = Record<string, [start: number, end: number][]>;
@@ -22,4 +24,13 @@ export interface Case extends Expectation {
   workspace?: string;
   expected_skills?: string[];
   avoid_skills?: string[];
+}
+
+/** A file's path from the root, however its writer's system spells it. `label` is where it stands. */
+export function cleanPath(path: string, label: string): string {
+  const clean = posix.normalize(path.trim().replaceAll("\\", "/"));
+  if (/^(\/|\.\.?(\/|$)|[a-z]:\/)|\/$/i.test(clean)) {
+    throw new UsageError(`${label}: ${JSON.stringify(path)} must be the path of a file, from the root`);
+  }
+  return clean;
 }

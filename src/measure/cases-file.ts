@@ -3,12 +3,22 @@ import { stringify } from "smol-toml";
 import { MIN_BUDGET, MODE_ALIASES, MODES } from "../repo/config-keys.ts";
 import { UsageError } from "../repo/errors.ts";
 import { applyEdits, planEdit } from "../repo/file-edits.ts";
-import { editedInPlace, lineEndOf } from "../repo/in-place.ts";
+import { checkSize } from "../repo/read.ts";
 import { redact } from "../repo/redact.ts";
 import { type Repository, STATE_FOLDER } from "../repo/repository.ts";
 import { readState } from "../repo/state.ts";
-import type { Case, EditedLines } from "./case.ts";
-import { cleanPath, isTable, REQUIRED_TEXT, readTables, TEXT, TEXTS } from "./tables.ts";
+import { decodeText } from "../repo/text.ts";
+import {
+  isTable,
+  REQUIRED_TEXT,
+  readTables,
+  TABLES_LIMIT,
+  TEXT,
+  TEXTS,
+  type TextFile,
+  withTablesAdded,
+} from "../repo/toml-tables.ts";
+import { type Case, cleanPath, type EditedLines } from "./case.ts";
 
 export const CASES_FILE = "benchmark.toml";
 export const CASES_PATH = `${STATE_FOLDER}/${CASES_FILE}`;
@@ -56,14 +66,17 @@ function linesOf(given: unknown, label: string): EditedLines {
   );
 }
 
-export async function parseCases(text: string, path: string): Promise<Case[]> {
-  const entries = await readTables({ text, path }, "cases", CASE_FIELDS, ["expected_lines"]);
+export async function parseCases(file: TextFile): Promise<Case[]> {
+  const entries = await readTables(file, { header: "cases", fields: CASE_FIELDS, others: ["expected_lines"] });
   return entries.map(({ values, table, label }) => {
-    if (values.task.trim() === "") throw new UsageError(`${label}: task is empty`);
     const expected_lines = linesOf(table.expected_lines ?? {}, label);
     const paths = [...values.expected_files.map((each) => cleanPath(each, label)), ...Object.keys(expected_lines)];
     return { ...values, expected_files: [...new Set(paths)], expected_lines };
   });
+}
+
+export function savedCases(repo: Repository): Promise<Case[]> {
+  return parseCases({ text: readState(repo, CASES_FILE, TABLES_LIMIT) ?? "", path: CASES_PATH });
 }
 
 function caseText({ task, base, task_type, mode, expected_files, expected_lines }: Case): string {
@@ -75,20 +88,18 @@ function caseText({ task, base, task_type, mode, expected_files, expected_lines 
 
 /** Adds those of `cases` that the file lacks, and returns them. The rest of the file stays as it is. */
 export async function appendCases(repo: Repository, cases: Case[]): Promise<Case[]> {
-  const before = readState(repo, CASES_FILE) ?? "";
-  const keyOf = ({ task, base, expected_files }: Case): string => JSON.stringify([redact(task), base, expected_files]);
-  const known = new Set((await parseCases(before, CASES_PATH)).map(keyOf));
+  const keyOf = ({ task, base, expected_files }: Case): string =>
+    JSON.stringify([redact(task).trim(), base, expected_files]);
+  const known = new Set((await savedCases(repo)).map(keyOf));
   const added = cases.filter((each) => !known.has(keyOf(each)));
   if (added.length === 0) return [];
-  const addition = added.map((each) => `\n${caseText(each)}\n`).join("");
-  // A list written as `cases = [...]` cannot be extended this way.
-  await parseCases(`${before}\n${addition}`, CASES_PATH);
+  const tables = added.map(caseText).join("\n\n");
   const edit = planEdit(repo, CASES_PATH, (bytes = Buffer.from(CASES_TEMPLATE)) =>
-    editedInPlace(bytes, CASES_PATH, (units, spelled) => {
-      const lastLineEnd = /[^\n]$/.test(units) ? "\n" : "";
-      return units + spelled((lastLineEnd + addition).replaceAll("\n", lineEndOf(units)));
-    }),
+    withTablesAdded(bytes, CASES_PATH, tables),
   );
+  // What is written must read back, and a list written as `cases = [...]` cannot be extended this way.
+  checkSize(edit.after!.length, { ...TABLES_LIMIT, name: `with these cases, ${CASES_PATH}` });
+  await parseCases({ text: decodeText(edit.after!), path: CASES_PATH });
   applyEdits(repo, [edit]);
   return added;
 }

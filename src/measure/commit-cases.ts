@@ -25,7 +25,7 @@ const SOURCE_KINDS: FileKind[] = ["code", "test", "example"];
 /** A commit that edits more is a sweep, and its subject does not say where. */
 export const MOST_EDITED_FILES = 10;
 const COMMITS_PER_PAGE = 100;
-export const MOST_COMMITS_READ = 5000;
+const MOST_COMMITS_READ = 5000;
 
 function ofKinds(paths: string[], kinds: FileKind[]): string[] {
   return paths.filter((path) => kinds.includes(kindOf(path)));

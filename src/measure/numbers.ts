@@ -38,3 +38,8 @@ export function percent(fraction: number | undefined, digits = 0): string {
 export function duration(milliseconds: number): string {
   return milliseconds < 1000 ? `${Math.round(milliseconds)} ms` : `${(milliseconds / 1000).toFixed(1)} s`;
 }
+
+/** An ISO time, to the second. */
+export function clockTime(time: string): string {
+  return time.slice(0, 19).replace("T", " ");
+}

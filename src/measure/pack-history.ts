@@ -23,7 +23,7 @@ export interface PackRun {
   milliseconds: number;
 }
 
-export interface JudgedTask {
+interface JudgedTask {
   task: Task;
   base: string;
   /** The files that it changed, of those that were there at `base`. */

@@ -6,13 +6,13 @@ import { tryGit } from "../repo/git.ts";
 import { isCommitId } from "../repo/head.ts";
 import { checkoutAt, type Repository } from "../repo/repository.ts";
 import { counted } from "../repo/text.ts";
+import { REQUIRED_TEXT, readTables, TEXTS, type TextFile } from "../repo/toml-tables.ts";
 import { moveFile } from "../repo/write.ts";
 import type { Case } from "./case.ts";
 import { casesOfCommits, sampleHistory } from "./commit-cases.ts";
 import builtIn from "./public-repos.toml" with { type: "text" };
-import { REQUIRED_TEXT, readTables, TEXTS } from "./tables.ts";
 
-export interface PublicRepository {
+interface PublicRepository {
   /** `owner/name`. */
   name: string;
   url: string;
@@ -32,11 +32,11 @@ const ADDRESS = /^(?:https|file):\/\/.*\/([\w][\w.-]*)\/([\w][\w.-]*?)(?:\.git)?
 const ALLOWING_TRANSFER = ["https", "file"].flatMap((protocol) => ["-c", `protocol.${protocol}.allow=always`]);
 const FETCHED_TIP = "refs/agentpack/tip";
 
-export async function parseManifest(file: { text: string; path: string }): Promise<PublicRepository[]> {
-  return (await readTables(file, "repos", FIELDS)).map(({ values, label }) => {
+export async function parseManifest(file: TextFile): Promise<PublicRepository[]> {
+  return (await readTables(file, { header: "repos", fields: FIELDS })).map(({ values, label }) => {
     const [, owner, name] = ADDRESS.exec(values.url) ?? [];
     if (!name) throw new UsageError(`${label}: url must be an https:// or file:// address that ends in OWNER/NAME`);
-    const commits = [...new Set(values.commits.map((id) => id.trim().toLowerCase()))];
+    const commits = [...new Set(values.commits.map((id) => id.toLowerCase()))];
     const wrong = commits.find((id) => !isCommitId(id));
     if (wrong !== undefined) throw new UsageError(`${label}: ${JSON.stringify(wrong)} is not a full commit id`);
     if (commits.length + values.sample_history === 0) throw new UsageError(`${label}: give commits or sample_history`);

@@ -6,7 +6,7 @@ import python from "./fixtures/python-library.txt" with { type: "text" };
 import ruby from "./fixtures/ruby-bookings.txt" with { type: "text" };
 import typescript from "./fixtures/typescript-recipes.txt" with { type: "text" };
 
-export interface Fixture {
+interface Fixture {
   files: Record<string, string>;
   cases: Case[];
 }
@@ -29,7 +29,7 @@ export function sampleFixtures(): Promise<Fixture[]> {
     ]);
     return {
       files: Object.fromEntries(files),
-      cases: (await parseCases(cases, name)).map((each) => ({ ...each, task_type: name })),
+      cases: (await parseCases({ text: cases, path: name })).map((each) => ({ ...each, task_type: name })),
     };
   });
 }

@@ -50,7 +50,7 @@ test("skills are scored", () => {
     ...skill("tax-rounding", "Use when rounding tax to a cent"),
     ...skill("logos", "Draw logos"),
   });
-  repo.write({ [CASES]: caseOf([], 'expected_skills = ["tax-rounding"]\navoid_skills = ["logos"]') });
+  repo.write({ [CASES]: caseOf([], 'expected_skills = [" Tax-rounding "]\navoid_skills = ["logos"]') });
   const { skills } = repo.json(["benchmark"]);
   expect(skills).toMatchObject({ recall3: 1, precision3: 1, mrr: 1, noise: 0 });
   expect(skills.tokens).toBeGreaterThan(10);
@@ -70,7 +70,10 @@ test.each([
   [caseOf([TAX], "expected_file = []"), "unknown key expected_file"],
   [caseOf([TAX]).replace("cases", "case"), "unknown key case"],
   [caseOf([TAX]).replace("[[cases]]", "[cases]"), "write each one as [[cases]]"],
-  [caseOf(["../outside.ts"]), "must be a path from the root"],
+  [caseOf(["../outside.ts"]), "must be the path of a file"],
+  [caseOf(["src/"]), "must be the path of a file"],
+  [caseOf([" "]), "must be the path of a file"],
+  [caseOf([TAX]).replace(TAX_TASK, " "), "task is empty"],
   [caseOf([TAX], "expected_lines = { a = [3, 4] }"), "first and last lines"],
   [caseOf([TAX], 'base = "nowhere"'), "nowhere is not a commit"],
   [caseOf([TAX], "mode = fast"), "line 4"],
@@ -96,6 +99,8 @@ test.each([
   "benchmark --task expiry --misses",
   "benchmark --sample-fixtures --no-public-table",
   "perf --repeat 2",
+  "perf --mode deep",
+  "perf --measure-pack --history 2",
 ])("a flag that would do nothing is refused: %s", (line) => {
   const words = line.split(" ");
   const { exitCode, stderr } = project().run(words);
@@ -122,4 +127,18 @@ test("capture records the work once, with its start, so that it is replayed from
     misses: 0,
   });
   for (const report of reports) expect(repo.read(report)).not.toMatch(/tax/i);
+});
+
+test.each([
+  [CASES, "benchmark"],
+  [CASES, "benchmark capture --since HEAD --task x --allow-empty"],
+  ["huge.toml", "benchmark --cases huge.toml"],
+  ["huge.toml", "benchmark --public-repos-file huge.toml"],
+  [".agentpack/e2e_cases.toml", "benchmark e2e --agent-command true"],
+  [".agentpack/e2e_results.jsonl", "benchmark e2e-report"],
+])("%s is refused past its limit: %s", (path, line) => {
+  const repo = project();
+  repo.hugeFile(path);
+  const { exitCode, stderr } = repo.runCapped(line.split(" "));
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining(`${path} is over the limit of 8 MiB`)]);
 });

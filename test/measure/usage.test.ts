@@ -128,3 +128,13 @@ test("link gives a task all of a chat, wherever it ran, until unlink", () => {
   expect(requestsByTask(repo)).toEqual({ first: 2, "": 1 });
   expect(repo.run(["usage", "unlink", "chat-here"]).stderr).toContain("is not linked");
 });
+
+test("a transcript with an endless line is named and left out, and odd rows cost little", () => {
+  const repo = project();
+  const bash = (command) => ({ content: [{ type: "tool_use", id: "t", name: "Bash", input: { command } }] });
+  claudeChat(repo, "chat", [answer("a", bash(";a".repeat(500_000))), answer("b", bash("\n".repeat(1_000_000)))]);
+  new Sandbox(repo.home).hugeFile(".claude/projects/p/endless.jsonl");
+  const { stdout, stderr } = repo.runCapped(["usage", "report", "--json"]);
+  expect(stderr).toContain("endless.jsonl are left out: a line is over the limit of 64 MiB");
+  expect(JSON.parse(stdout).total.requests).toBe(2);
+});

@@ -1,6 +1,6 @@
 // Advice that rests on measured packs. Each piece names its evidence; where there is none, there is no advice.
 import { percent, share, sum } from "../../measure/numbers.ts";
-import { isUseful } from "../../measure/pack-history.ts";
+import { type Accuracy, isUseful } from "../../measure/pack-history.ts";
 import { type CaseResult, summarizeModes } from "../../measure/results.ts";
 import { type SizedFile, tokensOf } from "../../measure/score.ts";
 import { listOf, oneLine, quoteName } from "../../pack/markdown.ts";
@@ -38,7 +38,7 @@ export function names(paths: string[]): string {
   return listOf([...new Set(paths)].map(quoteName), NAMES_SHOWN);
 }
 
-export function explainCommand(file: string, task: string): string {
+function explainCommand(file: string, task: string): string {
   return commandLine(["explain"], { file, task: oneLine(task.split("\n", 1)[0]!, 120) });
 }
 
@@ -58,15 +58,7 @@ export function noiseAdvice(packs: Judged[]): Advice[] {
     }));
 }
 
-export function widthAdvice({
-  tasks,
-  recall,
-  contextPrecision,
-}: {
-  tasks: number;
-  recall: number;
-  contextPrecision: number;
-}): Advice[] {
+export function widthAdvice({ tasks, recall, contextPrecision }: Accuracy): Advice[] {
   if (tasks < FEWEST_REPEATS || recall < HIGH_RECALL || contextPrecision >= LOW_TOKEN_PRECISION) return [];
   return [
     {

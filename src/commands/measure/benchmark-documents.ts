@@ -2,20 +2,11 @@
 import { version } from "../../../package.json";
 import { percent } from "../../measure/numbers.ts";
 import type { CaseResult, Summary } from "../../measure/results.ts";
-import { oneLine } from "../../pack/markdown.ts";
 import { counted, withThousands } from "../../repo/text.ts";
 import { paragraphs } from "../layout.ts";
+import { markdownTable } from "../markdown-table.ts";
 import type { Report } from "./benchmark.ts";
 import { TABLE_MEASURES } from "./benchmark-text.ts";
-
-const CELL_CHARS = 100;
-
-/** Cells are text, whatever they hold. */
-export function markdownTable(heads: string[], rows: string[][]): string {
-  const cell = (text: string): string => oneLine(text, CELL_CHARS).replace(/[\\|<>[\]`*_&~@]/g, "\\$&");
-  const lines = [heads, heads.map(() => "---"), ...rows.map((row) => row.map(cell))];
-  return lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-}
 
 export const RESULTS_TEMPLATE = `${paragraphs(
   "# Benchmark results",

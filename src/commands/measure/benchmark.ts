@@ -1,11 +1,10 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { version } from "../../../package.json";
 import { appendCases, CASES_PATH, CASES_TEMPLATE } from "../../measure/cases-file.ts";
 import { mean, summaryOf } from "../../measure/numbers.ts";
 import { type Summary, saveResults, summarize, summarizeBy, summarizeModes } from "../../measure/results.ts";
 import type { SkillScores } from "../../measure/score.ts";
 import { Refusal, UsageError } from "../../repo/errors.ts";
+import { isGiven } from "../../repo/fields.ts";
 import { applyEdits, planEdit } from "../../repo/file-edits.ts";
 import { redact } from "../../repo/redact.ts";
 import { counted } from "../../repo/text.ts";
@@ -65,37 +64,29 @@ interface Written {
 }
 
 const RESULTS_FOLDER = "benchmarks/results";
-const RUN_FLAGS = [
-  ...(["mode", "budget", "workspace", "compare", "misses", "public_table"] as const),
-  ...(["prove_targets", "min_recall", "min_token_precision", "min_edit_sites"] as const),
-];
+const PUBLIC_FLAGS = ["public_repos", "public_suite", "release_gate", "public_repos_file", "reproduce"] as const;
+
+function flagsAmong(input: Input, ...names: (keyof Input)[]): string[] {
+  return names.filter((name) => isGiven(input[name])).map(flagOf);
+}
 
 function isPublic(input: Input): boolean {
-  const { public_repos, public_suite, release_gate, public_repos_file, reproduce } = input;
-  return public_repos || public_suite || release_gate || (public_repos_file ?? reproduce) !== undefined;
+  return flagsAmong(input, ...PUBLIC_FLAGS).length > 0;
 }
 
 function refuseMixed(input: Input): void {
-  const isGiven = (name: keyof Input): boolean =>
-    [input[name]].flat().some((value) => value !== undefined && value !== false);
-  const flagsAmong = (...names: (keyof Input)[]): string[] => names.filter(isGiven).map(flagOf);
-  const sources = flagsAmong("task", "cases", "commits", "from_history", "sample_fixtures", "init", "results_template");
-  sources.push(
-    ...flagsAmong("public_repos", "public_suite", "release_gate", "public_repos_file", "reproduce").slice(0, 1),
-  );
-  if (sources.length > 1) throw new UsageError(`${sources[0]} and ${sources[1]} cannot be combined`);
-  const [stray] = isPublic(input) ? [] : flagsAmong("public_repos_cache", "public_repo_filter", "refresh_public_repos");
+  const given = (...names: (keyof Input)[]): string[] => flagsAmong(input, ...names);
+  const [source, other] = [
+    ...given("task", "cases", "commits", "from_history", "sample_fixtures"),
+    ...given(...PUBLIC_FLAGS).slice(0, 1),
+  ];
+  if (other) throw new UsageError(`${source} and ${other} cannot be combined`);
+  const [stray] = isPublic(input) ? [] : given("public_repos_cache", "public_repo_filter", "refresh_public_repos");
   if (stray) throw new UsageError(`${stray} needs --public-repos`);
-  const [altering] = isGiven("reproduce") ? flagsAmong("public_repos_file", "mode", "budget", "workspace") : [];
+  const [altering] = isGiven(input.reproduce) ? given("public_repos_file", "mode", "budget", "workspace") : [];
   if (altering) throw new UsageError(`--reproduce and ${altering} cannot be combined`);
-  if (input.write_cases && !isGiven("commits") && !isGiven("from_history")) {
-    throw new UsageError("--write-cases needs --commits or --from-history");
-  }
-  const [writing] = flagsAmong("init", "results_template", "write_cases");
-  const [idle] = writing ? flagsAmong(...RUN_FLAGS) : [];
-  if (idle) throw new UsageError(`${writing} runs no case, so ${idle} would do nothing`);
-  if (input.misses && isGiven("task")) throw new UsageError("--task expects no file, so --misses would do nothing");
-  if (input.no_public_table && !isPublic(input)) throw new UsageError("--no-public-table needs --release-gate");
+  if (input.write_cases && !source) throw new UsageError("--write-cases needs --commits or --from-history");
+  if (input.misses && isGiven(input.task)) throw new UsageError("--task expects no file, so --misses would do nothing");
 }
 
 /** The suite and the ranker are both built in, so only the same version gives the same figures. */
@@ -153,9 +144,9 @@ function reportOf(suite: suites.Suite, input: Input): Report {
 }
 
 function createFile({ repo }: Context, path: string, text: string): Written {
-  const written = !existsSync(join(repo.root, path));
-  applyEdits(repo, [planEdit(repo, path, (before) => before ?? Buffer.from(text))]);
-  return { path, written };
+  const edit = planEdit(repo, path, (before) => before ?? Buffer.from(text));
+  applyEdits(repo, [edit]);
+  return { path, written: !edit.before };
 }
 
 async function writeCases(context: Context, { commits, from_history }: Input): Promise<Written> {

@@ -1,6 +1,6 @@
 import { languageOf } from "../../index/outlines.ts";
 import type { Case } from "../../measure/case.ts";
-import { appendCases, CASES_FILE, CASES_PATH, parseCases } from "../../measure/cases-file.ts";
+import { appendCases, CASES_PATH, savedCases } from "../../measure/cases-file.ts";
 import { editedLines, expectedSince } from "../../measure/commit-cases.ts";
 import { percent, sum } from "../../measure/numbers.ts";
 import { lastResults, summarize } from "../../measure/results.ts";
@@ -8,15 +8,15 @@ import type { Mode } from "../../repo/config-keys.ts";
 import { Refusal, UsageError } from "../../repo/errors.ts";
 import { resolveCommit, tryGit } from "../../repo/git.ts";
 import { type Repository, STATE_FOLDER } from "../../repo/repository.ts";
-import { readState, writeState } from "../../repo/state.ts";
+import { writeState } from "../../repo/state.ts";
 import { counted } from "../../repo/text.ts";
 import { readTaskText } from "../../tasks/task-text.ts";
 import { givenTask } from "../context/task-text.ts";
 import { paragraphs } from "../layout.ts";
+import { markdownTable } from "../markdown-table.ts";
 import type { Context } from "../operation.ts";
 import { openJournal } from "../tasks/open-journal.ts";
 import type { ThreadInput } from "../tasks/outcome.ts";
-import { markdownTable } from "./benchmark-documents.ts";
 
 interface Wanted extends ThreadInput {
   since: string;
@@ -49,7 +49,7 @@ async function taskOf(context: Context, input: Wanted): Promise<string> {
 
 /** Counts and shares only: no path, task or code. */
 async function writeAnonymousReport(repo: Repository): Promise<string[]> {
-  const cases = await parseCases(readState(repo, CASES_FILE) ?? "", CASES_PATH);
+  const cases = await savedCases(repo);
   const paths = cases.flatMap(({ expected_files }) => expected_files);
   const languages = [...Map.groupBy(paths, (path) => languageOf(path) || "other")];
   const results = lastResults(repo).filter(({ scores }) => scores);

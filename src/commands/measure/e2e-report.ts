@@ -9,8 +9,8 @@ import { duration, percent } from "../../measure/numbers.ts";
 import { Refusal, UsageError } from "../../repo/errors.ts";
 import { withThousands } from "../../repo/text.ts";
 import { columns } from "../layout.ts";
+import { markdownTable } from "../markdown-table.ts";
 import type { Context, Style } from "../operation.ts";
-import { markdownTable } from "./benchmark-documents.ts";
 import { readOwnFile } from "./files.ts";
 
 interface Input {
@@ -38,7 +38,7 @@ const ROWS: Record<Measure, [label: string, worded: (value: number) => string]> 
 
 export async function run(context: Context, { baseline, treatment, results }: Input): Promise<Output> {
   if (baseline === treatment) throw new UsageError(`--baseline and --treatment are both ${baseline}`);
-  const file = readOwnFile(context, RESULTS_FILE, results, "--results");
+  const file = await readOwnFile(context, RESULTS_FILE, results);
   const measures = compareStrategies(parseTrials(file), baseline, treatment);
   if (measures.some(({ pairs }) => pairs > 0)) return { baseline, treatment, measures };
   throw new Refusal(

@@ -69,7 +69,7 @@ async function runTrial(
 export async function run(context: Context, input: Input): Promise<Output> {
   const { repo } = context;
   requireBudget(input.budget);
-  const file = readOwnFile(context, "e2e_cases.toml", input.cases, "--cases");
+  const file = await readOwnFile(context, "e2e_cases.toml", input.cases);
   const cases = await parseAgentCases(file);
   if (cases.length === 0) {
     throw new Refusal(
@@ -86,11 +86,7 @@ export async function run(context: Context, input: Input): Promise<Output> {
         context.progress("Running the agent", trials.length + 1, input.trials * cases.length * strategies.length);
         trials.push({ ...(await runTrial(context, each, strategy, input)), trial });
         // Runs cost money, so those that are done outlast an interruption.
-        writeState(
-          repo,
-          RESULTS_FILE,
-          trials.map((done) => `${JSON.stringify(JSON.parse(redactedJson(done)))}\n`).join(""),
-        );
+        writeState(repo, RESULTS_FILE, trials.map((done) => `${redactedJson(done)}\n`).join(""));
       }
     }
   }

@@ -1,4 +1,4 @@
-import { duration, median } from "../../measure/numbers.ts";
+import { clockTime, duration, median } from "../../measure/numbers.ts";
 import { type PackRun, packRuns } from "../../measure/pack-history.ts";
 import { oneLine } from "../../pack/markdown.ts";
 import { clearEvents } from "../../repo/events.ts";
@@ -9,7 +9,6 @@ import { rewriteJournal } from "../../tasks/journal/rewrite.ts";
 import { columns, paragraphs } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
 import { openJournal } from "../tasks/open-journal.ts";
-import { clockTime } from "./perf.ts";
 
 type Output = { runs: PackRun[] } | { cleared: number };
 

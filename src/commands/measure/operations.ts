@@ -1,10 +1,11 @@
 import { defineOperation, type OperationGroup } from "../operation.ts";
-import { budget, flag, mode, redact_paths, task, workspace } from "../shared-fields.ts";
+import { budget, flag, mode, redact_paths, task, text, workspace } from "../shared-fields.ts";
 import { thread } from "../tasks/fields.ts";
 import { DEFAULT_TARGETS, REPLAY_BUDGET, STRATEGIES, TIMED_RUNS } from "./defaults.ts";
 
+const MOST_REPEATS = 1000;
+
 const count = (description: string) => ({ type: "integer", min: 1, description }) as const;
-const path = (description: string) => ({ type: "string", placeholder: "PATH", description }) as const;
 const minimum = (description: string) => ({ type: "number", min: 0, max: 1, description }) as const;
 const strategy = { type: "string", choices: STRATEGIES } as const;
 
@@ -15,7 +16,7 @@ const benchmark = defineOperation({
   input: {
     commits: count("Replay this many of the repository's last commits"),
     task: { ...task, description: "Measure the size and time of one task's pack; - reads standard input" },
-    cases: path("Run the cases of this file instead of .agentpack/benchmark.toml"),
+    cases: text("PATH", "Run the cases of this file instead of .agentpack/benchmark.toml"),
     from_history: count("Replay this many of the last finished tasks"),
     write_cases: flag("Add those commits or tasks to .agentpack/benchmark.toml instead of running them"),
     sample_fixtures: flag("Run the small sample repositories that are built in"),
@@ -27,8 +28,8 @@ const benchmark = defineOperation({
       description: "Run the public suite as that version did; refused by any other version",
     },
     release_gate: flag("Short for --public-repos --prove-targets --misses --public-table"),
-    public_repos_file: path("Run this list of repositories and commits instead of the public suite"),
-    public_repos_cache: path("The folder of clones, each as OWNER+NAME; by default in .agentpack/cache"),
+    public_repos_file: text("PATH", "Run this list of repositories and commits instead of the public suite"),
+    public_repos_cache: text("PATH", "The folder of clones, each as OWNER+NAME; by default in .agentpack/cache"),
     public_repo_filter: { type: "list", placeholder: "TEXT", description: "Only repositories with this in their name" },
     refresh_public_repos: flag("Fetch each clone first"),
     mode,
@@ -58,10 +59,11 @@ const capture = defineOperation({
   input: {
     since: { type: "string", required: true, placeholder: "REF", description: "Where the work began" },
     task: { ...task, description: "What was asked; - reads standard input. Without it, the current task" },
-    task_type: { type: "string", placeholder: "NAME", description: "A name to group results by" },
+    task_type: text("NAME", "A name to group results by"),
     mode,
     allow_empty: flag("Add the case even if no file was edited"),
     anonymous_report: flag("Also write .agentpack/benchmark-report.md and .json, with figures only"),
+    thread,
   },
   examples: ['benchmark capture --since main --task "fix billing retries"'],
   load: () => import("./capture.ts"),
@@ -78,9 +80,9 @@ const e2e = defineOperation({
       placeholder: "COMMAND",
       description: "Runs the agent in {repo}; the prompt is in the file {prompt} and on standard input",
     },
-    cases: path("The cases; by default .agentpack/e2e_cases.toml"),
+    cases: text("PATH", "The cases; by default .agentpack/e2e_cases.toml"),
     strategy: { type: "list", choices: STRATEGIES, description: "What the agent is given; by default the first two" },
-    trials: { ...count("Runs of each case with each strategy"), default: 1 },
+    trials: { ...count("Runs of each case with each strategy"), default: 1, max: MOST_REPEATS },
     timeout: { ...count("Seconds that each command may take"), default: 900 },
     budget,
   },
@@ -95,7 +97,7 @@ const e2eReport = defineOperation({
   input: {
     baseline: { ...strategy, default: "no-context", description: "The strategy to compare with" },
     treatment: { ...strategy, default: "agentpack", description: "The strategy to judge" },
-    results: path("The results; by default .agentpack/e2e_results.jsonl"),
+    results: text("PATH", "The results; by default .agentpack/e2e_results.jsonl"),
     markdown: flag("Print a Markdown table"),
   },
   load: () => import("./e2e-report.ts"),
@@ -116,13 +118,14 @@ const perf = defineOperation({
   input: {
     history: count("Also list this many of the last events"),
     measure_pack: flag("Time a pack now, with and without the broad context, and save nothing"),
-    repeat: count(`How often --measure-pack times each; by default ${TIMED_RUNS}`),
+    repeat: { ...count(`How often --measure-pack times each; by default ${TIMED_RUNS}`), max: MOST_REPEATS },
     task,
     mode,
     budget,
     thread,
   },
-  needs: { repeat: "measure_pack" },
+  needs: { repeat: "measure_pack", task: "measure_pack", mode: "measure_pack", budget: "measure_pack" },
+  alone: { measure_pack: ["repeat", "task", "mode", "budget", "thread"] },
   examples: ["perf --history 10", 'perf --measure-pack --task "review the architecture"'],
   load: () => import("./perf.ts"),
 });
@@ -161,13 +164,12 @@ const chat = {
   placeholder: "CHAT",
   description: "The chat's id, or its start; by default, the caller's own",
 } as const;
-const taskId = (description: string) => ({ type: "string", placeholder: "ID", description }) as const;
 
 const usageReport = defineOperation({
   name: "usage report",
   summary: "Add up each task's tokens from the local Claude Code and Codex transcripts",
   readOnly: true,
-  input: { task: taskId("Only this task, with its chats"), chats: flag("List the chats of each task") },
+  input: { task: text("ID", "Only this task, with its chats"), chats: flag("List the chats of each task") },
   load: () => import("./usage-report.ts"),
 });
 
@@ -175,7 +177,7 @@ const usageLink = defineOperation({
   name: "usage link",
   summary: "Count all of a chat's tokens for one task",
   readOnly: false,
-  input: { chat, task: taskId("The task; by default, the current one"), thread },
+  input: { chat, task: text("ID", "The task; by default, the current one"), thread },
   load: () => import("./usage-link.ts"),
 });
 

@@ -1,8 +1,7 @@
-import { duration, mean, median, percentile, sum, summaryOf } from "../../measure/numbers.ts";
+import { clockTime, duration, mean, median, percentile, sum, summaryOf } from "../../measure/numbers.ts";
 import { type PackRun, packRuns } from "../../measure/pack-history.ts";
 import { totalTime } from "../../measure/results.ts";
 import { oneLine, quoteName } from "../../pack/markdown.ts";
-import { UsageError } from "../../repo/errors.ts";
 import { type Compression, type LoggedEvent, type Retrieval, readEvents } from "../../repo/events.ts";
 import { PHASES, type Phases } from "../../repo/stopwatch.ts";
 import { counted, withThousands } from "../../repo/text.ts";
@@ -93,12 +92,9 @@ function compressionsOf(events: Compression[]): Output["compressions"] {
 
 export async function run(context: Context, input: Input): Promise<Output> {
   if (input.measure_pack) {
-    if (input.history) throw new UsageError("--history and --measure-pack cannot be combined");
     const task = (await givenTask(context, input.task))?.text;
     return { profiles: await Array.fromAsync([false, true], (broad) => profileOf(context, { ...input, task }, broad)) };
   }
-  const stray = (["task", "mode", "budget", "repeat"] as const).find((name) => input[name] !== undefined);
-  if (stray) throw new UsageError(`--${stray} needs --measure-pack`);
   using journal = openJournal(context, input);
   const runs = packRuns(journal.view, MOST_PACKS);
   const logged = readEvents(context.repo);
@@ -111,11 +107,6 @@ export async function run(context: Context, input: Input): Promise<Output> {
     compressions: compressionsOf(logged.filter((each) => each.event === "compression")),
     history: input.history ? events.slice(-input.history) : undefined,
   };
-}
-
-/** In UTC, to the second. */
-export function clockTime(time: string): string {
-  return time.slice(0, 19).replace("T", " ");
 }
 
 function shrinking({ characters, characters_before }: Omit<Compression, "event">): string {

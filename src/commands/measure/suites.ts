@@ -55,15 +55,15 @@ export async function taskSuite(context: Context, task: string, settings: Settin
 }
 
 export async function fileSuite(context: Context, given: string | undefined, settings: Settings): Promise<Suite> {
-  const { text, path } = readOwnFile(context, CASES_FILE, given, "--cases");
-  const cases = await parseCases(text, path);
+  const file = await readOwnFile(context, CASES_FILE, given);
+  const cases = await parseCases(file);
   if (cases.length === 0) {
     throw new Refusal(
-      `there are no cases in ${path}`,
+      `there are no cases in ${file.path}`,
       "Replay your own history with: agentpack benchmark --commits 20\nOr write cases: agentpack benchmark --init",
     );
   }
-  return { source: "cases", name: path, cases: await runOwnCases(context, cases, settings) };
+  return { source: "cases", name: file.path, cases: await runOwnCases(context, cases, settings) };
 }
 
 export async function commitCases({ repo }: Context, count: number): Promise<{ cases: Case[]; passedOver: number }> {
@@ -119,7 +119,7 @@ export async function fixtureSuite(context: Context, settings: Settings): Promis
 
 export async function publicSuite(context: Context, options: PublicOptions, settings: Settings): Promise<Suite> {
   const { public_repos_file: file, public_repos_cache: folder, public_repo_filter: filters } = options;
-  const manifest = file === undefined ? PUBLIC_MANIFEST : readGivenFile(context, file, "--public-repos-file");
+  const manifest = file === undefined ? PUBLIC_MANIFEST : await readGivenFile(context, file);
   const listed = await parseManifest(manifest);
   const chosen = listed.filter(({ name }) => filters.length === 0 || filters.some((part) => name.includes(part)));
   if (chosen.length === 0) {

@@ -1,3 +1,4 @@
+import { percent, share } from "../../measure/numbers.ts";
 import { findTranscripts } from "../../measure/usage/find.ts";
 import { type TaskUsage, type Totals, totalOf, usageByTask } from "../../measure/usage/report.ts";
 import { promptTokens } from "../../measure/usage/transcript.ts";
@@ -31,8 +32,10 @@ export async function run(context: Context, input: Input): Promise<Output> {
 
 function figures(totals: Totals): string[] {
   const { requests, input, cacheRead, cacheWrite, output, ours } = totals;
-  const share = (100 * ours) / (promptTokens(totals) || 1);
-  return [...[requests, input, cacheRead, cacheWrite, output].map(withThousands), `${share.toFixed(1)}%`];
+  return [
+    ...[requests, input, cacheRead, cacheWrite, output].map(withThousands),
+    percent(share(ours, promptTokens(totals)), 1),
+  ];
 }
 
 export function render({ tasks, total }: Output, style: Style, input: Input): string {

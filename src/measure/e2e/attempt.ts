@@ -2,7 +2,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "../../repo/errors.ts";
-import { git, nulSeparated, PLAIN_DIFF } from "../../repo/git.ts";
+import { git, LOCATION_VARIABLES, nulSeparated, PLAIN_DIFF } from "../../repo/git.ts";
 import { gitignoreMatcher } from "../../repo/ignore.ts";
 import { type ProcessOptions, type ProcessResult, runProcess } from "../../repo/process.ts";
 import type { Repository } from "../../repo/repository.ts";
@@ -10,7 +10,7 @@ import type { ScratchFolder } from "../../repo/scratch-folder.ts";
 import { shellQuote } from "../../repo/shell.ts";
 import { mean } from "../numbers.ts";
 import type { AgentCase } from "./cases.ts";
-import { addUsage, type Usage } from "./usage.ts";
+import { type Usage, UsageMeter } from "./usage.ts";
 
 export interface Attempt extends Usage {
   /** The tests pass, in time, with no protected file changed. */
@@ -28,7 +28,7 @@ export interface Attempt extends Usage {
   agent_output?: string;
 }
 
-export interface Workplace {
+interface Workplace {
   folder: ScratchFolder;
   checkout: Repository;
   env: ProcessOptions["env"];
@@ -38,8 +38,6 @@ export interface Workplace {
 const WATCH_MS = 100;
 const OUTPUT_CHARS = 600;
 const CANNOT_START = [126, 127];
-// From a git hook, these would point the commands at the user's own checkout.
-const WITHOUT_GIT_LOCATION = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
 
 const endOf = ({ output }: ProcessResult): string => output.trim().slice(-OUTPUT_CHARS);
 
@@ -48,7 +46,7 @@ async function runIn(place: Workplace, command: string, options: Partial<Process
   folder.stopIfAsked();
   const result = await runProcess(command, {
     cwd: checkout.root,
-    env: { ...env, ...WITHOUT_GIT_LOCATION },
+    env: { ...env, ...LOCATION_VARIABLES },
     timeoutMs,
     ...options,
   });
@@ -96,16 +94,16 @@ async function runAgent(
   const look = (): void => {
     if (stamps() !== untouched) firstWrite ??= Math.round(performance.now() - began);
   };
-  const usage: Usage = {};
+  const meter = new UsageMeter();
   const line = filledIn(command, { repo: root, prompt: place.folder.write("prompt.md", prompt) });
   const timer = setInterval(look, WATCH_MS);
   const result = await runIn(place, line, {
     stdin: { text: prompt },
-    onOutput: (stream, text) => (stream === "stdout" ? addUsage(usage, text) : undefined),
+    onOutput: (stream, text) => (stream === "stdout" ? meter.read(text) : undefined),
   }).finally(() => clearInterval(timer));
   look();
   if (CANNOT_START.includes(result.exitCode)) throw new Refusal("--agent-command did not start", endOf(result));
-  return { result, usage, firstWrite };
+  return { result, usage: meter.usage, firstWrite };
 }
 
 export async function attempt(

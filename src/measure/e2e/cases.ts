@@ -1,6 +1,7 @@
 import { UsageError } from "../../repo/errors.ts";
 import type { ValuesOf } from "../../repo/fields.ts";
-import { cleanPath, REQUIRED_TEXT, readTables, TEXT, TEXTS } from "../tables.ts";
+import { REQUIRED_TEXT, readTables, TEXT, TEXTS, type TextFile } from "../../repo/toml-tables.ts";
+import { cleanPath } from "../case.ts";
 
 const FIELDS = {
   name: REQUIRED_TEXT,
@@ -14,16 +15,14 @@ const FIELDS = {
 
 export type AgentCase = ValuesOf<typeof FIELDS>;
 
-export async function parseAgentCases(file: { text: string; path: string }): Promise<AgentCase[]> {
+export async function parseAgentCases(file: TextFile): Promise<AgentCase[]> {
   const names = new Set<string>();
-  return (await readTables(file, "cases", FIELDS)).map(({ values, label }) => {
+  return (await readTables(file, { header: "cases", fields: FIELDS })).map(({ values, label }) => {
     if (names.has(values.name)) throw new UsageError(`${label}: the name ${values.name} is taken`);
     names.add(values.name);
     return {
       ...values,
-      protected_paths: values.protected_paths.map((pattern) =>
-        pattern.trim().replaceAll("\\", "/").replace(/^\.\//, "/"),
-      ),
+      protected_paths: values.protected_paths.map((pattern) => pattern.replaceAll("\\", "/").replace(/^\.\//, "/")),
       expected_files: values.expected_files.map((path) => cleanPath(path, label)),
     };
   });

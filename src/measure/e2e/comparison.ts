@@ -1,4 +1,5 @@
 import { UsageError } from "../../repo/errors.ts";
+import type { TextFile } from "../../repo/toml-tables.ts";
 import { boolean, number, objectOf, text } from "../../tasks/shape.ts";
 import { mean } from "../numbers.ts";
 import type { Attempt } from "./attempt.ts";
@@ -11,7 +12,7 @@ export interface Trial extends Attempt {
 }
 
 export const RESULTS_FILE = "e2e_results.jsonl";
-export const MEASURES = [
+const MEASURES = [
   "success",
   "touch_rate",
   "tool_calls",
@@ -32,7 +33,7 @@ export interface Compared {
 
 const isTrial = objectOf({ case: text, strategy: text, trial: number, success: boolean });
 
-export function parseTrials({ text, path }: { text: string; path: string }): Trial[] {
+export function parseTrials({ text, path }: TextFile): Trial[] {
   return text.split("\n").flatMap((line, at) => {
     if (line.trim() === "") return [];
     const { values } = Bun.JSONL.parseChunk(`${line}\n`);

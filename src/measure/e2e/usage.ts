@@ -1,6 +1,6 @@
 // What an agent says that it spent, in the JSON lines of Claude Code (`stream-json`) or Codex (`exec --json`).
-
 import { type Table, tableOf } from "../../index/manifest.ts";
+import { MIB } from "../../repo/read.ts";
 import { sum } from "../numbers.ts";
 
 /** A figure that the agent did not report is absent, never guessed. */
@@ -12,15 +12,8 @@ export interface Usage {
 
 // Codex's `cached_input_tokens` are part of its `input_tokens`, whereas Claude Code counts each kind apart.
 const TOKEN_KEYS = ["input_tokens", "output_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
+const MOST_LINE_CHARS = 16 * MIB;
 const CODEX_TOOLS: unknown[] = ["command_execution", "file_change", "mcp_tool_call", "web_search"];
-
-function eventOf(line: string): Table {
-  try {
-    return tableOf(JSON.parse(line));
-  } catch {
-    return {};
-  }
-}
 
 function usageOf({ type, usage, total_cost_usd, message, item }: Table): Record<string, unknown> {
   if (type === "item.completed") return { tool_calls: Number(CODEX_TOOLS.includes(tableOf(item).type)) };
@@ -34,11 +27,23 @@ function usageOf({ type, usage, total_cost_usd, message, item }: Table): Record<
   return { tokens: counts.length > 0 ? sum(counts) : undefined, cost_usd: total_cost_usd };
 }
 
-/** Adds what `lines` of an agent's output report to `total`. */
-export function addUsage(total: Usage, lines: string): void {
-  for (const line of lines.split("\n")) {
-    for (const [name, value] of Object.entries(usageOf(eventOf(line))) as [keyof Usage, unknown][]) {
-      if (typeof value === "number") total[name] = (total[name] ?? 0) + value;
+/** Adds up what an agent's output reports. A long line comes in pieces. */
+export class UsageMeter {
+  readonly usage: Usage = {};
+  private begun = "";
+
+  read(output: string): void {
+    const lines = output.split("\n");
+    lines[0] = this.begun + lines[0];
+    for (const line of lines) this.begun = this.count(line) || line.length > MOST_LINE_CHARS ? "" : line;
+  }
+
+  /** Whether `line` was a whole event. */
+  private count(line: string): boolean {
+    const [event] = line.trimEnd().endsWith("}") ? Bun.JSONL.parseChunk(line).values : [];
+    for (const [name, value] of Object.entries(usageOf(tableOf(event))) as [keyof Usage, unknown][]) {
+      if (typeof value === "number") this.usage[name] = (this.usage[name] ?? 0) + value;
     }
+    return event !== undefined;
   }
 }

@@ -2,8 +2,9 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute } from "node:path";
+import { describeFailure } from "../../repo/errors.ts";
 import { findRepository, pathWithin, type Repository } from "../../repo/repository.ts";
-import { placesOf, succeeds } from "../../tasks/journal/places.ts";
+import { placesOf } from "../../tasks/journal/places.ts";
 import { claude } from "./claude.ts";
 import { codex } from "./codex.ts";
 import type { Format, Origin } from "./transcript.ts";
@@ -13,20 +14,29 @@ export interface Transcript extends Origin {
   path: string;
 }
 
+export type Warn = (message: string) => void;
+
+/** One transcript that cannot be read does not hide the others. */
+export function readOrWarn(path: string, warn: Warn, read: () => void): void {
+  try {
+    read();
+  } catch (error) {
+    const { kind, message } = describeFailure(error);
+    if (kind === "bug") throw error;
+    warn(`requests in ${path} are left out: ${message}`);
+  }
+}
+
 /** The oldest first, so that a request is met in its own chat before any fork of it. */
-export function findTranscripts(
-  env: Record<string, string | undefined>,
-  warn: (message: string) => void,
-): Transcript[] {
+export function findTranscripts(env: Record<string, string | undefined>, warn: Warn): Transcript[] {
   const found: (Transcript & { born: number })[] = [];
   for (const format of [claude, codex]) {
     for (const cwd of format.folders(env, homedir()).filter(existsSync)) {
       for (const path of new Bun.Glob("**/*.jsonl").scanSync({ cwd, absolute: true })) {
-        const isRead = succeeds(() => {
+        readOrWarn(path, warn, () => {
           const origin = format.originOf(path);
           if (origin) found.push({ ...origin, format, path, born: statSync(path).birthtimeMs });
         });
-        if (!isRead) warn(`cannot read ${path}, so its requests are left out`);
       }
     }
   }

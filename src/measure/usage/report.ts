@@ -1,9 +1,8 @@
 // Adds up requests by task and chat.
 import type { Journal } from "../../tasks/journal/journal.ts";
-import { succeeds } from "../../tasks/journal/places.ts";
 import type { View } from "../../tasks/journal/view.ts";
 import { threadId } from "../../tasks/session.ts";
-import { type Transcript, worktreeAt } from "./find.ts";
+import { readOrWarn, type Transcript, type Warn, worktreeAt } from "./find.ts";
 import { Timeline } from "./timeline.ts";
 import { type Request, TOKEN_KINDS, type Tokens } from "./transcript.ts";
 
@@ -11,7 +10,7 @@ export interface Totals extends Tokens {
   requests: number;
 }
 
-export interface ChatUsage extends Totals {
+interface ChatUsage extends Totals {
   chat: string;
   agent: string;
   linked: boolean;
@@ -46,7 +45,7 @@ export function totalOf(parts: Totals[]): Totals {
 }
 
 /** Each request of this repository once, the oldest first. */
-function requestsOf({ repo, view }: Journal, transcripts: Transcript[], warn: (message: string) => void): Placed[] {
+function requestsOf({ repo, view }: Journal, transcripts: Transcript[], warn: Warn): Placed[] {
   const links = linksOf(view);
   const known = new Map(view.threads().map(({ thread, worktree }) => [thread, worktree]));
   const worktrees = new Map<string, string | undefined>();
@@ -58,20 +57,19 @@ function requestsOf({ repo, view }: Journal, transcripts: Transcript[], warn: (m
       worktrees.getOrInsertComputed(cwd, () => worktreeAt(repo, cwd)) ??
       (links.has(chat) ? "" : undefined);
     if (worktree === undefined) continue;
-    const isRead = succeeds(() => {
+    readOrWarn(path, warn, () => {
       for (const request of format.requestsIn(path)) {
         const { tokens } = requests.getOrInsert(request.id, { ...request, transcript, worktree });
         // The rows of a streamed answer count its output so far.
         tokens.output = Math.max(tokens.output, request.tokens.output);
       }
     });
-    if (!isRead) warn(`cannot read ${path}, so its requests are left out`);
   }
   return [...requests.values()].sort((a, b) => a.time - b.time);
 }
 
 /** The task that was worked on last comes first, and so does its last chat. */
-export function usageByTask(journal: Journal, transcripts: Transcript[], warn: (message: string) => void): TaskUsage[] {
+export function usageByTask(journal: Journal, transcripts: Transcript[], warn: Warn): TaskUsage[] {
   const links = linksOf(journal.view);
   const timeline = new Timeline(journal.view);
   const attributed = requestsOf(journal, transcripts, warn).map((request) => {

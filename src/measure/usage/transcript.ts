@@ -1,5 +1,6 @@
 // What every agent's transcript gives. No text leaves this folder: only ids, times and counts.
 import { closeSync, openSync, readSync } from "node:fs";
+import { checkSize, KIB, MIB } from "../../repo/read.ts";
 
 export const TOKEN_KINDS = ["input", "cacheRead", "cacheWrite", "output", "ours"] as const;
 
@@ -31,9 +32,10 @@ export interface Format {
   requestsIn(path: string): Iterable<Request>;
 }
 
-const CHUNK_BYTES = 64 * 1024;
+const CHUNK_BYTES = 64 * KIB;
+const LINE_LIMIT = { bytes: 64 * MIB, name: "a line" };
 const NEWLINE = 10;
-const OUR_COMMAND = /(?:^|[;&|(\n])\s*(?:\S*[\\/])?agentpack(?:\.exe)?\s/;
+const OUR_COMMAND = /(?:^|[;&|(\n])[ \t]*(?:[^\s;&|(]*[\\/])?agentpack(?:\.exe)?\s/;
 
 /** Each line is valid only until the next is asked for. */
 function* linesOf(path: string): Generator<Buffer> {
@@ -48,7 +50,7 @@ function* linesOf(path: string): Generator<Buffer> {
         begun = [];
         rest = rest.subarray(end + 1);
       }
-      begun.push(Buffer.from(rest));
+      checkSize(begun.push(Buffer.from(rest)) * CHUNK_BYTES, LINE_LIMIT);
     }
     yield Buffer.concat(begun);
   } finally {
@@ -71,8 +73,11 @@ export function countOf(value: unknown): number {
 
 /** The text of a message's content: a string, or a list of strings or text blocks. */
 export function textOf(content: unknown): string {
-  if (Array.isArray(content)) return content.map((block) => textOf(block?.text ?? block)).join("\n");
-  return typeof content === "string" ? content : "";
+  const blocks: ({ text?: unknown } | null)[] = Array.isArray(content) ? content : [content];
+  return blocks
+    .map((block) => block?.text ?? block)
+    .filter((text) => typeof text === "string")
+    .join("\n");
 }
 
 export function runsUs(command: unknown): boolean {
