@@ -3,13 +3,13 @@ import { stringify } from "smol-toml";
 import { MIN_BUDGET, MODE_ALIASES, MODES } from "../repo/config-keys.ts";
 import { UsageError } from "../repo/errors.ts";
 import { applyEdits, planEdit } from "../repo/file-edits.ts";
+import { isObject } from "../repo/json.ts";
 import { checkSize } from "../repo/read.ts";
 import { redact } from "../repo/redact.ts";
 import { type Repository, STATE_FOLDER } from "../repo/repository.ts";
 import { readState } from "../repo/state.ts";
 import { decodeText } from "../repo/text.ts";
 import {
-  isTable,
   REQUIRED_TEXT,
   readTables,
   TABLES_LIMIT,
@@ -58,7 +58,7 @@ function isRange(range: unknown): boolean {
 }
 
 function linesOf(given: unknown, label: string): EditedLines {
-  if (!isTable(given) || !Object.values(given).every((ranges) => Array.isArray(ranges) && ranges.every(isRange))) {
+  if (!isObject(given) || !Object.values(given).every((ranges) => Array.isArray(ranges) && ranges.every(isRange))) {
     throw new UsageError(`${label}: expected_lines must give first and last lines by path, as { "a.py" = [[4, 9]] }`);
   }
   return Object.fromEntries(

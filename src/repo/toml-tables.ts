@@ -4,9 +4,8 @@ import { parseToml } from "./config.ts";
 import { UsageError } from "./errors.ts";
 import { type Fields, type ValuesOf, valuesOf } from "./fields.ts";
 import { editedInPlace, lineEndOf } from "./in-place.ts";
+import { isObject, type JsonObject } from "./json.ts";
 import { type Limit, MIB } from "./read.ts";
-
-type Table = Record<string, unknown>;
 
 export interface TextFile {
   text: string;
@@ -26,7 +25,7 @@ interface Entry<F extends Fields> {
   /** Texts are trimmed. */
   values: ValuesOf<F>;
   /** As written, for the other keys. */
-  table: Table;
+  table: JsonObject;
   /** Where it stands, for a message. */
   label: string;
 }
@@ -36,12 +35,8 @@ export const TEXT = { type: "string", description: "" } as const;
 export const REQUIRED_TEXT = { ...TEXT, required: true } as const;
 export const TEXTS = { type: "list", description: "" } as const;
 
-export function isTable(value: unknown): value is Table {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
 /** A mistyped key would silently change what is measured. */
-function refuseUnknownKeys(table: Table, known: string[], label: string): void {
+function refuseUnknownKeys(table: JsonObject, known: string[], label: string): void {
   const unknown = Object.keys(table).find((key) => !known.includes(key));
   if (unknown === undefined) return;
   throw new UsageError(`${label}: unknown key ${unknown}`, `The nearest is ${closest(unknown, known)}.`);
@@ -52,7 +47,7 @@ function trimmed(value: unknown): unknown {
   return typeof value === "string" ? value.trim() : value;
 }
 
-function entryOf<F extends Fields>(table: Table, label: string, { fields, others = [] }: Layout<F>): Entry<F> {
+function entryOf<F extends Fields>(table: JsonObject, label: string, { fields, others = [] }: Layout<F>): Entry<F> {
   refuseUnknownKeys(table, [...Object.keys(fields), ...others], label);
   const given = Object.fromEntries(Object.keys(fields).map((key) => [key, trimmed(table[key])]));
   const blank = Object.keys(fields).find((key) => fields[key]!.required && given[key] === "");
@@ -63,7 +58,7 @@ function entryOf<F extends Fields>(table: Table, label: string, { fields, others
 /** `place` is where `list` stands, for a message. */
 export function entriesOf<F extends Fields>(list: unknown, place: string, layout: Layout<F>): Entry<F>[] {
   if (list === undefined) return [];
-  if (!Array.isArray(list) || !list.every(isTable)) {
+  if (!Array.isArray(list) || !list.every(isObject)) {
     throw new UsageError(`${place}: write each one as [[${layout.header}]]`);
   }
   return list.map((table, at) => entryOf(table, `${place}, [[${layout.header}]] ${at + 1}`, layout));

@@ -1,4 +1,5 @@
 import { UsageError } from "../../repo/errors.ts";
+import { parsedObject } from "../../repo/json.ts";
 import type { TextFile } from "../../repo/toml-tables.ts";
 import { boolean, number, objectOf, text } from "../../tasks/shape.ts";
 import { mean } from "../numbers.ts";
@@ -36,9 +37,9 @@ const isTrial = objectOf({ case: text, strategy: text, trial: number, success: b
 export function parseTrials({ text, path }: TextFile): Trial[] {
   return text.split("\n").flatMap((line, at) => {
     if (line.trim() === "") return [];
-    const { values } = Bun.JSONL.parseChunk(`${line}\n`);
-    if (!isTrial(values[0])) throw new UsageError(`${path}, line ${at + 1}: not a result of benchmark e2e`);
-    return [values[0] as Trial];
+    const trial: unknown = parsedObject(line);
+    if (!isTrial(trial)) throw new UsageError(`${path}, line ${at + 1}: not a result of benchmark e2e`);
+    return [trial as Trial];
   });
 }
 

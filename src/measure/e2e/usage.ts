@@ -1,5 +1,5 @@
 // What an agent says that it spent, in the JSON lines of Claude Code (`stream-json`) or Codex (`exec --json`).
-import { type Table, tableOf } from "../../index/manifest.ts";
+import { type JsonObject, objectOf, parsedObject } from "../../repo/json.ts";
 import { MIB } from "../../repo/read.ts";
 import { sum } from "../numbers.ts";
 
@@ -15,15 +15,15 @@ const TOKEN_KEYS = ["input_tokens", "output_tokens", "cache_creation_input_token
 const MOST_LINE_CHARS = 16 * MIB;
 const CODEX_TOOLS: unknown[] = ["command_execution", "file_change", "mcp_tool_call", "web_search"];
 
-function usageOf({ type, usage, total_cost_usd, message, item }: Table): Record<string, unknown> {
-  if (type === "item.completed") return { tool_calls: Number(CODEX_TOOLS.includes(tableOf(item).type)) };
+function usageOf({ type, usage, total_cost_usd, message, item }: JsonObject): Record<string, unknown> {
+  if (type === "item.completed") return { tool_calls: Number(CODEX_TOOLS.includes(objectOf(item).type)) };
   if (type === "assistant") {
     return {
-      tool_calls: [tableOf(message).content].flat().filter((block) => tableOf(block).type === "tool_use").length,
+      tool_calls: [objectOf(message).content].flat().filter((block) => objectOf(block).type === "tool_use").length,
     };
   }
   if (type !== "result" && type !== "turn.completed") return {};
-  const counts = TOKEN_KEYS.map((key) => tableOf(usage)[key]).filter((count) => typeof count === "number");
+  const counts = TOKEN_KEYS.map((key) => objectOf(usage)[key]).filter((count) => typeof count === "number");
   return { tokens: counts.length > 0 ? sum(counts) : undefined, cost_usd: total_cost_usd };
 }
 
@@ -40,8 +40,8 @@ export class UsageMeter {
 
   /** Whether `line` was a whole event. */
   private count(line: string): boolean {
-    const [event] = line.trimEnd().endsWith("}") ? Bun.JSONL.parseChunk(line).values : [];
-    for (const [name, value] of Object.entries(usageOf(tableOf(event))) as [keyof Usage, unknown][]) {
+    const event = parsedObject(line);
+    for (const [name, value] of Object.entries(usageOf(event ?? {})) as [keyof Usage, unknown][]) {
       if (typeof value === "number") this.usage[name] = (this.usage[name] ?? 0) + value;
     }
     return event !== undefined;

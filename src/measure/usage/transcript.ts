@@ -1,5 +1,6 @@
 // What every agent's transcript gives. No text leaves this folder: only ids, times and counts.
 import { closeSync, openSync, readSync } from "node:fs";
+import { parsedObject } from "../../repo/json.ts";
 import { checkSize, KIB, MIB } from "../../repo/read.ts";
 
 export const TOKEN_KINDS = ["input", "cacheRead", "cacheWrite", "output", "ours"] as const;
@@ -62,8 +63,8 @@ function* linesOf(path: string): Generator<Buffer> {
 export function* rowsOf<Row>(path: string, marks: () => string[]): Generator<Row> {
   for (const line of linesOf(path)) {
     if (!marks().some((mark) => line.includes(mark))) continue;
-    const [row] = Bun.JSONL.parseChunk(line).values;
-    if (typeof row === "object" && row !== null) yield row as Row;
+    const row = parsedObject(line.toString());
+    if (row) yield row as Row;
   }
 }
 
