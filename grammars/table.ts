@@ -36,7 +36,17 @@ import typescript from "./typescript.scm" with { type: "text" };
 export interface Grammar {
   /** The path of the embedded file. */
   wasm: string;
-  /** Joined in this order. docs/languages.md lists the captures. */
+  /**
+   * Joined in this order. Captures other than these are ignored, and those that serve only a predicate begin with `_`.
+   * - `@function`, `@method`, `@class`, `@interface`, `@type`, `@enum`, `@module`, `@variable`, `@macro`, `@test`: a
+   *   declaration. A function in a class becomes a method, and a variable in a function is dropped.
+   * - `@name`, `@name.inner`: its name, or a node that holds it. Of the patterns that capture one name, the first wins.
+   * - `@skip`: a declaration that later patterns must not claim.
+   * - `@body`, `@value`: where the signature ends, if not at the `body` field: the body, or the function that has it.
+   * - `@doc`: a docstring inside the declaration.
+   * - `@comment`, `@attribute`, `@prefix`: what joins the declaration below it. A prefix joins its signature.
+   * - `@import`, `@import.STYLE`, `@specifier`: an import, its reader in wasm/imports.ts, and its path.
+   */
   queries: string[];
 }
 

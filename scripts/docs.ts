@@ -12,6 +12,14 @@ import type { Fields } from "../src/repo/fields.ts";
 
 const ROOT = join(import.meta.dir, "..");
 const GENERATED = "<!-- Written by scripts/docs.ts from the declarations in src/. -->";
+const LEAST_SHARERS = 4;
+const ENVIRONMENT = {
+  AGENTPACK_AGENT: "The agent that `--agent auto` stands for",
+  AGENTPACK_THREAD_ID: "The [thread](workflow.md#work-in-several-chats), where there is no `--thread`",
+  AGENTPACK_BROAD_CONTEXT: "Overrides `context.broad_context`",
+  AGENTPACK_MEMORY_FEEDBACK: "Overrides `context.memory_feedback`",
+  AGENTPACK_DEBUG: "When it is set, errors come with their stack traces",
+};
 
 function table(header: string[], rows: string[][]): string {
   const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
@@ -22,22 +30,53 @@ function page(...parts: string[]): string {
   return `${[GENERATED, ...parts].filter(Boolean).join("\n\n")}\n`;
 }
 
-function optionsTable(fields: Fields): string {
-  const rows = Object.entries(fields).map(([name, field]) => [
-    `\`${spellingWithValue(name, field)}\``,
-    describeField(field),
-  ]);
-  return table(["Option", "Meaning"], rows);
+interface Option {
+  spelled: string;
+  meaning: string;
 }
 
-function commandEntry(operation: Operation): string[] {
-  const lines = [synopsis(operation), ...(operation.examples ?? []).map((example) => `agentpack ${example}`)];
-  return [
-    `### ${operation.name}`,
-    `${operation.summary}.`,
-    ["```sh", ...lines, "```"].join("\n"),
-    optionsTable(operation.input),
+function optionsOf(fields: Fields): Option[] {
+  return Object.entries(fields).map(([name, field]) => ({
+    spelled: `\`${spellingWithValue(name, field)}\``,
+    meaning: describeField(field),
+  }));
+}
+
+function optionList(options: Option[]): string[] {
+  return options.map(({ spelled, meaning }) => `- ${spelled}: ${meaning}`);
+}
+
+/** Each flag's commonest meaning, where enough commands agree on it to describe it once. */
+function sharedMeanings(operations: Operation[]): Map<string, string> {
+  const flags = operations.flatMap(({ input }) => optionsOf(input)).filter(({ spelled }) => spelled.startsWith("`--"));
+  const alike = [...Map.groupBy(flags, ({ spelled, meaning }) => `${spelled} ${meaning}`).values()];
+  const rarestFirst = alike.filter((uses) => uses.length >= LEAST_SHARERS).sort((a, b) => a.length - b.length);
+  return new Map(rarestFirst.map(([option]) => [option!.spelled, option!.meaning]));
+}
+
+function commandEntry(operation: Operation, shared: Map<string, string>): string[] {
+  const { own = [], common = [] } = Object.groupBy(optionsOf(operation.input), ({ spelled, meaning }) =>
+    shared.get(spelled) === meaning ? "common" : "own",
+  );
+  const commonLine = `- [Shared](#shared-options): ${common.map(({ spelled }) => spelled).join(", ")}`;
+  const takesPositionals = Object.values(operation.input).some((field) => field.positional);
+  const calls = [
+    ...(takesPositionals ? [synopsis(operation)] : []),
+    ...(operation.examples ?? []).map((example) => `agentpack ${example}`),
   ];
+  return [
+    `### ${operation.name}\n${operation.summary}.`,
+    calls.map((call) => `    ${call}`).join("\n"),
+    [...optionList(own), ...(common.length > 0 ? [commonLine] : [])].join("\n"),
+  ];
+}
+
+/** The anchor that GitHub gives a heading. */
+function anchorOf(heading: string): string {
+  return heading
+    .toLowerCase()
+    .replace(/[^\w -]/g, "")
+    .replaceAll(" ", "-");
 }
 
 function toolRows(tool: Tool): string[][] {
@@ -51,7 +90,7 @@ function toolRows(tool: Tool): string[][] {
     ];
     return [
       `\`${name}${choice ? `(${batch ? `${batch}[].` : ""}${choice.name}: ${key})` : ""}\``,
-      `[${action.operation.name}](#${action.operation.name.replaceAll(" ", "-")})`,
+      `[${action.operation.name}](#${anchorOf(action.operation.name)})`,
       names.join(", "),
       [core && "core", reading?.actions[key] && "readonly"].filter(Boolean).join(", "),
     ];
@@ -59,13 +98,23 @@ function toolRows(tool: Tool): string[][] {
 }
 
 function commandsPage(): string {
+  const shared = sharedMeanings(GROUPS.flatMap(({ operations }) => operations));
+  const sharedOptions = [...shared].map(([spelled, meaning]) => ({ spelled, meaning }));
+  const titles = [...GROUPS.map(({ title }) => title), "Shared options", "MCP tools"];
   return page(
     "# Commands",
     'Exit codes: 0 success, 1 a failed check or a refusal, 2 a usage error, 3 a bug in agentpack. With `--json`, an error is `{"error": {"kind", "message", "hint"}}`. Every command takes:',
-    optionsTable(GLOBAL_FIELDS),
-    ...GROUPS.flatMap(({ title, operations }) => [`## ${title}`, ...operations.flatMap(commandEntry)]),
+    optionList(optionsOf(GLOBAL_FIELDS)).join("\n"),
+    titles.map((title) => `[${title}](#${anchorOf(title)})`).join(" · "),
+    ...GROUPS.flatMap(({ title, operations }) => [
+      `## ${title}`,
+      ...operations.flatMap((operation) => commandEntry(operation, shared)),
+    ]),
+    "## Shared options",
+    "These mean the same in every command that lists them as shared.",
+    optionList(sharedOptions).sort().join("\n"),
     "## MCP tools",
-    "Each tool of the [MCP server](mcp.md) runs a command, and its arguments are that command's options. Every tool also takes `thread_id`.",
+    "Each tool of the [MCP server](agents.md#the-mcp-server) runs a command, and its arguments are that command's options. Every tool also takes `thread_id`.",
     table(["Tool", "Command", "Arguments", "Sets"], TOOLS.flatMap(toolRows)),
   );
 }
@@ -81,18 +130,36 @@ function configurationPage(): string {
   });
   return page(
     "# Configuration",
-    "`.agentpack/config.toml` is optional, and so is every key. A wrongly typed value is an error that names its key. A `[scoring]` value scales its [signals](ranking.md) by its ratio to the default: double it to double them, or set 0 to turn them off.",
+    "`.agentpack/config.toml` is optional, and so is every key. A wrongly typed value is an error that names its key. A `[scoring]` value scales its [signals](ranking.md) by its ratio to the default: double it to double them, or set 0 to turn them off. [Invariants](formats.md#architecture-invariants) stand in this file too.",
+    "For completion in an editor built on Taplo, run `agentpack schema > .agentpack/config.schema.json` and start the config with `#:schema ./config.schema.json`.",
     ...sections,
+    "## Environment variables",
+    table(
+      ["Variable", "Meaning"],
+      Object.entries(ENVIRONMENT).map(([name, meaning]) => [`\`${name}\``, meaning]),
+    ),
   );
 }
 
+function outsideCodeBlocks(path: string): string {
+  return readFileSync(path, "utf8").replace(/^(`{3,}).*?^\1$/gms, "");
+}
+
+function leadsSomewhere(link: string, from: string): boolean {
+  const [file, anchor] = link.split("#");
+  const path = file ? join(dirname(from), file) : from;
+  if (!existsSync(path)) return false;
+  if (anchor === undefined) return true;
+  return [...outsideCodeBlocks(path).matchAll(/^#+ (.+)/gm)].some((heading) => anchorOf(heading[1]!) === anchor);
+}
+
 function brokenLinks(): string[] {
-  return ["README.md", ...new Bun.Glob("docs/*.md").scanSync(ROOT)].flatMap((name) => {
-    const prose = readFileSync(join(ROOT, name), "utf8").replace(/```.*?```|`[^`\n]*`/gs, "");
-    const targets = Array.from(prose.matchAll(/\]\((?!\w+:|#)([^)#]+)/g), (match) => match[1]!);
-    return targets
-      .filter((target) => !existsSync(join(ROOT, dirname(name), target)))
-      .map((target) => `${name} links to the missing ${target}`);
+  return ["README.md", "CHANGELOG.md", ...new Bun.Glob("docs/*.md").scanSync(ROOT)].flatMap((name) => {
+    const prose = outsideCodeBlocks(join(ROOT, name)).replace(/`[^`\n]*`/g, "");
+    const links = new Set(Array.from(prose.matchAll(/\]\((?!\w+:)([^)]+)/g), (match) => match[1]!));
+    return [...links]
+      .filter((link) => !leadsSomewhere(link, join(ROOT, name)))
+      .map((link) => `${name} links to the missing ${link}`);
   });
 }
 

@@ -1,4 +1,4 @@
-// The one definition of every measure. Each is a share from 0 to 1; docs/measuring.md words them.
+// The one definition of every measure. Each is a share from 0 to 1; docs/benchmarks.md words them.
 import type { Pack } from "../pack/pack.ts";
 import type { Ranking } from "../rank/rank.ts";
 import { countTokens } from "../repo/tokens.ts";

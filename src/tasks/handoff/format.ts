@@ -1,4 +1,4 @@
-// The one format of bundles and handoffs. docs/handoffs.md describes it.
+// The one format of bundles and handoffs. docs/formats.md describes it.
 import { Refusal } from "../../repo/errors.ts";
 import { withThousands } from "../../repo/text.ts";
 import { sha256 } from "../journal/identity.ts";

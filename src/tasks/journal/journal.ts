@@ -1,4 +1,4 @@
-// The journal: an append-only record of tasks and of what was learned. docs/journal.md gives the format.
+// The journal: an append-only record of tasks and of what was learned. docs/formats.md gives the format.
 import { join } from "node:path";
 import { readHead } from "../../repo/head.ts";
 import { pathWithin, type Repository } from "../../repo/repository.ts";
