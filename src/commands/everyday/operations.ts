@@ -100,7 +100,11 @@ const guard = defineOperation({
     allow_dirty_targets: { type: "boolean", description: "Do so even over uncommitted changes that predate the task" },
     strict: { type: "boolean", description: "Also fail on a warning, a soft spot, and changes that are not proven" },
     watch: { type: "boolean", description: "Keep judging until stopped, and speak when the answer changes" },
-    baseline: { type: "string", placeholder: "PATH", description: "Pass over the drift and warnings in this baseline" },
+    baseline: {
+      type: "string",
+      placeholder: "PATH",
+      description: "Pass over the drift and warnings in this baseline, but never a forbidden file",
+    },
     write_baseline: { type: "string", placeholder: "PATH", description: "Save the present drift and warnings here" },
     write_report: { type: "string", placeholder: "PATH", description: "Save the findings here, as Markdown" },
     repair_stale: { type: "boolean", description: "First repair the agents' files, if they are changed or outdated" },

@@ -21,7 +21,7 @@ export const LEARN_FIELDS = {
   pr_comment: flag("Also write pr-learning-comment.md"),
   team_export: flag("Also write team-lessons.md, which holds no personal history"),
   dashboard: flag("Also write learning-dashboard.html"),
-  ci: flag("Report on the evidence, record nothing, and exit with 1 if it is too thin"),
+  ci: flag("Report on the evidence, record nothing, and exit with 1 below learning.min_groundedness_score"),
   provider_preview: flag("Print what a provider would get, and write nothing"),
   provider_command: text("COMMAND", "Have this command add to the notes: JSON in, JSON out"),
   provider: flag("The same, with the config's learning.provider_command"),

@@ -8,7 +8,11 @@ const limit = (placeholder: string, description: string) =>
 
 export const RUNNER_FIELDS = {
   runner: { type: "string", placeholder: "COMMAND", description: "The agent to run, as a line for the shell" },
-  runner_command: { type: "string", placeholder: "COMMAND", description: "The agent to run, without a shell" },
+  runner_command: {
+    type: "string",
+    placeholder: "COMMAND",
+    description: "The agent to run, without a shell; shell syntax, wrappers and destructive commands are refused",
+  },
   runner_adapter: {
     type: "string",
     placeholder: "NAME",
@@ -54,7 +58,7 @@ export const EVAL_FIELDS = {
   base_ref: text("REF", "Where the captured changes begin; by default, where the task did"),
   from_episodes: flag("Add a case for each task whose checks have failed here"),
   compare_variants: text("A:B", "Say which cases improved or regressed from one variant to another"),
-  memory_ab: flag("Compare the files that packs select with memory off and on"),
+  memory_ab: flag("Compare the files that packs select with memory off and on; with --replay, at the base"),
   memory_ab_checks: flag("Also run the cases under each"),
   report: flag("Print the latest results as Markdown"),
   ci_template: flag("Write a GitHub Actions workflow that runs the cases"),

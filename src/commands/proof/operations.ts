@@ -90,7 +90,7 @@ const compressOutput = defineOperation({
       choices: ["auto", ...OUTPUT_KINDS],
       aliases: KIND_ALIASES,
       default: "auto",
-      description: "What made it; git-diff, rg, ls and the like are understood too",
+      description: "What made it; git-diff, rg, ls and the like are understood too, and auto never chooses search",
     },
   },
   examples: ["compress-output test.log --kind pytest"],

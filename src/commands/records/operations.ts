@@ -125,7 +125,12 @@ const run = defineOperation({
       required: true,
       description: "A program and its arguments, after --; or one quoted line for the shell",
     },
-    timeout: { type: "number", min: 0.001, placeholder: "SECONDS", description: "End it after this long" },
+    timeout: {
+      type: "number",
+      min: 0.001,
+      placeholder: "SECONDS",
+      description: "End it and its descendants after this long, and exit with 124",
+    },
     thread,
   },
   examples: ["run -- npm test -- --bail", 'run --timeout 60 "make build && make check"'],
@@ -230,7 +235,10 @@ const ledgerCompact = defineOperation({
   name: "ledger compact",
   summary: "Plan the archiving of old patches, conclusions and evidence",
   readOnly: false,
-  input: { write: flag("Carry out the plan"), purge: flag("Delete rather than archive") },
+  input: {
+    write: flag("Archive patches beyond the newest 30, replaced conclusions, and uncited evidence over 30 days old"),
+    purge: flag("Delete rather than archive"),
+  },
   examples: ["ledger compact --write"],
   load: () => import("./ledger-compact.ts"),
 });

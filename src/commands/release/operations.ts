@@ -2,7 +2,7 @@ import { defineOperation, type Operation } from "../operation.ts";
 import { flag, redact_paths, text } from "../shared-fields.ts";
 
 const tag = text("TAG", "The release's tag; by default, that of the stated version");
-const gatingTag = text("TAG", "The tag being released; with it, what is unfinished fails");
+const gatingTag = text("TAG", "The tag being released; with it, an unreleased entry or uncommitted work fails");
 const running = {
   timeout: { type: "integer", min: 1, placeholder: "SECONDS", description: "Longest that one command may run" },
   progress: flag("Show the output as it comes"),
@@ -53,7 +53,10 @@ export const releaseOperations: Operation[] = [
     input: {
       wheel: text("FILE", "Try this wheel, tarball or executable, and build nothing"),
       skip_build: flag("Try the newest one that is already built"),
-      smoke: text("COMMAND", "The test to run once it is installed"),
+      smoke: text(
+        "COMMAND",
+        "The test to run in that place, with its programs on the PATH; by default, imports and --help",
+      ),
       ...running,
     },
     load: () => import("./verify-wheel.ts"),

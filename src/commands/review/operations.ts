@@ -28,7 +28,10 @@ const review = defineOperation({
     ...shared,
     base,
     light: { type: "boolean", description: "Less context, and no Anchor stage" },
-    strict: { type: "boolean", description: "Every stage, however small the change" },
+    strict: {
+      type: "boolean",
+      description: "Every stage; the default above 5 files or 200 lines, and for sensitive paths",
+    },
     ...runs,
     check: { type: "boolean", description: "Check the stages that are written, and list the approved findings" },
     dry_run_post: { type: "boolean", description: "Check, and show what would be posted without calling GitHub" },

@@ -33,7 +33,7 @@ const threads = defineOperation({
   summary: "List the chats that have worked here, and where they overlap",
   readOnly: true,
   input: {
-    active: { type: "boolean", description: "Only those seen lately, with a task under way" },
+    active: { type: "boolean", description: "Only those seen in the last 24 hours, with a task under way" },
     conflicts: { type: "boolean", description: "Only those that hold the same files, in one worktree and branch" },
     limit: { type: "integer", min: 1, default: 50, description: "Most threads to list" },
     thread,
