@@ -1,9 +1,10 @@
 // The skills and rules as they are on disk now, from a cache that costs one `stat` for each of them.
 import { deserialize, serialize } from "bun:jsc";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { version } from "../../package.json";
 import type { Index } from "../index/model.ts";
 import { stampOf } from "../index/stamp.ts";
+import { readBytes } from "../repo/read.ts";
 import type { Repository } from "../repo/repository.ts";
 import { statePath, writeState } from "../repo/state.ts";
 import { contentHash } from "../repo/text.ts";
@@ -32,7 +33,7 @@ interface Stored extends Omit<Catalog, "skillAt"> {
 
 const CACHE_FILE = "cache/skills.bin";
 /** Raised whenever what is computed into the cache changes. */
-const FORMAT = 1;
+const FORMAT = 2;
 const SEAL_BYTES = 16;
 
 /** It covers the checkout's identity, so a cache that is damaged, outdated or shipped in a clone is never opened. */
@@ -42,8 +43,8 @@ function sealOf(key: string, body: Uint8Array): string {
 
 function cached(repo: Repository, key: string): Stored | undefined {
   const path = statePath(repo, CACHE_FILE);
-  if (!existsSync(path)) return undefined;
-  const bytes = readFileSync(path);
+  if (!statsAt(path)) return undefined;
+  const bytes = readBytes(path);
   const body = bytes.subarray(SEAL_BYTES);
   if (bytes.toString("latin1", 0, SEAL_BYTES) !== sealOf(key, body)) return undefined;
   const stored: Stored = deserialize(body);

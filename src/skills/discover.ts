@@ -6,7 +6,7 @@ import { type Document, parseDocument } from "./front-matter.ts";
 import { type Problem, problemOf, readSource, type Sources } from "./sources.ts";
 import { type WordTable, wordTableOf } from "./words.ts";
 
-export interface Discovered {
+interface Discovered {
   skills: Skill[];
   rules: Rule[];
   problems: Problem[];

@@ -35,7 +35,7 @@ export interface Rule extends Entry {
 
 const MAX_DESCRIPTION_CHARS = 2000;
 const MAX_LIST_ITEMS = 100;
-const OUR_BLOCK = /<!-- *agentpack:((?:\w+:)?)start *-->.*?<!-- *agentpack:\1end *-->/gs;
+const OUR_BLOCK = /<!-- *agentpack:((?:\w+:)?)start *-->(?:(?!<!-- *agentpack:).)*<!-- *agentpack:\1end *-->/gs;
 const OUR_FILE = /(^|\/)agentpack([.-][^/]*|([.-][^/]*)?\/SKILL\.md)$/;
 const WITHOUT_SUBSTANCE = /^[^\S\n]*(#.*|@\S+\.md[^\S\n]*)$/gm;
 const RULE_FOLDER = /(^|\/)\.(cursor|claude|github|windsurf|devin|agents?|agentpack|clinerules)\/.*$/;

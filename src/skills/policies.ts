@@ -1,4 +1,5 @@
 // The bundled policies. Each is a rule like any other once it is in a repository.
+import { squeezed } from "../repo/text.ts";
 
 interface Policy {
   description: string;
@@ -116,5 +117,5 @@ export function bundledPolicy(name: string): string | undefined {
 
 /** Spacing does not count, since editors and formatters change it. */
 export function isAsBundled(name: string, text: string): boolean {
-  return bundledPolicy(name)?.replace(/\s+/g, "") === text.replace(/\s+/g, "");
+  return squeezed(bundledPolicy(name) ?? "") === squeezed(text);
 }

@@ -10,7 +10,7 @@ export interface Finding {
   message: string;
 }
 
-export interface Eval {
+interface Eval {
   id: number;
   prompt: string;
   files: string[];
@@ -28,7 +28,7 @@ const OUTPUT = /^#+ .*\b(outputs?|results?|deliverables?|report|format|verif\w+|
 const SAYS_WHEN = /\b(when|whenever|triggers?|use (it |this )?(for|before|after|to)|any time)\b/i;
 const WHEN_CLAUSE =
   /\b(?:when(?:ever)?|use for)\b(?: (?:the |a )?users? (?:\w+ )??(?:wants?|asks?|requests?|needs?)(?: to| for)?)?/i;
-const LOCAL_LINK = /\]\((?![a-z][\w+.-]*:|[#/~]|\.\.)([^\s()#]+)[^()\n]*\)/gi;
+const LOCAL_LINK = /\]\((?![a-z][\w+.-]*:|[#/~]|\.\.)([^\s()#]+)(?:[ \t#][^()\n]*)?\)/gi;
 
 const FRAMES = [
   "Help me with this: ",

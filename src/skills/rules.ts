@@ -5,7 +5,7 @@ import { SELECTING_SCORE, wordsReason } from "./recommend.ts";
 import { globMatch, isCalledFor, phraseIn, type Situation } from "./situation.ts";
 import { matchWords, type WordMatch } from "./words.ts";
 
-export interface AppliedRule {
+interface AppliedRule {
   rule: Rule;
   reasons: string[];
 }

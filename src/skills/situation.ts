@@ -12,10 +12,11 @@ export interface Situation {
 export function phraseIn({ query }: Situation, phrases: string[]): string | undefined {
   if (phrases.length === 0) return undefined;
   const inTitle = new Set(query.terms.filter((term) => term.inTitle).map(({ term }) => term));
+  const text = query.text.toLowerCase();
   return phrases.find((phrase) => {
     const terms = meaningfulTerms(phrase);
     if (terms.length > 0 && terms.every((term) => inTitle.has(term))) return true;
-    return terms.length > 1 && query.text.toLowerCase().includes(phrase.toLowerCase());
+    return terms.length > 1 && text.includes(phrase.toLowerCase());
   });
 }
 

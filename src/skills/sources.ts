@@ -5,12 +5,13 @@ import { basename } from "node:path";
 import { lastingStampOf } from "../index/stamp.ts";
 import { USER_SKILL_FOLDERS } from "../repo/config-keys.ts";
 import { Refusal } from "../repo/errors.ts";
+import { KIB } from "../repo/read.ts";
 import { pathWithin, type Repository, STATE_FOLDER } from "../repo/repository.ts";
-import { readText, withThousands } from "../repo/text.ts";
+import { compareText, readText, withThousands } from "../repo/text.ts";
 
 export const SKILL_FILE = "SKILL.md";
 export const POLICY_FOLDER = `${STATE_FOLDER}/policies`;
-const MAX_FILE_KIB = 512;
+const FILE_LIMIT = { bytes: 512 * KIB, name: "" };
 const MAX_VISITS = 10_000;
 const MAX_DEPTH = 5;
 
@@ -67,16 +68,14 @@ function permittedTarget(repo: Repository, path: string): string {
 /** The text of a skill or rule. Refusals and system errors say why it cannot be had. */
 export function readSource(repo: Repository, path: string): string {
   const target = permittedTarget(repo, path);
-  const stats = statSync(target);
-  if (!stats.isFile() || !READABLE_NAME.test(basename(target))) throw new Refusal("is not a Markdown file");
-  if (stats.size > MAX_FILE_KIB * 1024) throw new Refusal(`is over the limit of ${MAX_FILE_KIB} KiB`);
-  const text = readText(target);
+  if (!statSync(target).isFile() || !READABLE_NAME.test(basename(target))) throw new Refusal("is not a Markdown file");
+  const text = readText(target, FILE_LIMIT);
   if (text.includes("\0")) throw new Refusal("is not text; save it as UTF-8");
   return Bun.stripANSI(text);
 }
 
 export function problemOf(path: string, error: unknown): Problem {
-  if (error instanceof Refusal) return { path, problem: error.message };
+  if (error instanceof Refusal) return { path, problem: error.message.trim() };
   if (error instanceof Error && "syscall" in error) return { path, problem: "cannot be read" };
   throw error;
 }
@@ -88,7 +87,10 @@ export function nestedRulesAmong(files: readonly { path: string }[]): string[] {
 }
 
 function skillFolder(repo: Repository, given: string): string | undefined {
-  const path = given.replaceAll("\\", "/").replace(/\/+$/, "");
+  const path = given
+    .trim()
+    .replace(/[\\/]+/g, "/")
+    .replace(/\/$/, "");
   if (path.startsWith("~")) return USER_SKILL_FOLDERS.find((folder) => folder === path);
   const inner = pathWithin(repo.root, path);
   return inner === undefined || inner.startsWith("~") ? undefined : inner || ".";
@@ -120,7 +122,7 @@ export function findSources(repo: Repository, skillFolders: string[], nestedRule
     const target = permittedTarget(repo, folder);
     if (entered.has(kind + target)) return;
     entered.add(kind + target);
-    const entries = readdirSync(target, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+    const entries = readdirSync(target, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name));
     const skill = kind === "skills" && entries.find(({ name }) => isSkillFile(name));
     // What lies below a skill is its own material, and only its file needs watching.
     const isSkill = skill && depth > 0;

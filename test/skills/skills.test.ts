@@ -70,11 +70,11 @@ describe("discovery", () => {
   });
 
   test("what cannot be read is named with its cause", () => {
-    const files = { "skills/big/SKILL.md": PDF + "x\n".repeat(300_000), "skills/open/SKILL.md": "---\nname: open\n" };
-    expect(scan(project(files)).problems.map(({ problem }) => problem)).toEqual([
-      "is over the limit of 512 KiB",
-      "has front matter with no closing --- line",
-    ]);
+    const sandbox = project({ "skills/open/SKILL.md": "---\nname: open\n" });
+    homeOf(sandbox).hugeFile(PDF_PATH, PDF);
+    expect(
+      JSON.parse(sandbox.runCapped(["skills", "scan", "--json"]).stdout).problems.map(({ problem }) => problem),
+    ).toEqual(["has front matter with no closing --- line", "is over the limit of 512 KiB"]);
   });
 
   test("the cache follows additions, edits and removals, and survives damage", () => {

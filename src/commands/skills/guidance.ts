@@ -12,7 +12,7 @@ import type { Analysis } from "../context/analysis.ts";
 import { columns, paragraphs, section } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
 
-export type Mention = Pick<Entry, "name" | "path" | "description">;
+type Mention = Pick<Entry, "name" | "path" | "description">;
 
 export interface RoutedSkill {
   skill: Mention;
@@ -33,7 +33,7 @@ export interface Guidance {
 }
 
 /** What a route has found so far. */
-export interface Routed {
+interface Routed {
   selected_files: { path: string; confidence: number; passage?: { start: number; end: number } }[];
   suggested_commands: { command: string }[];
 }
@@ -123,7 +123,7 @@ export async function withGuidance<Route extends Routed>(
   return { ...route, ...(await advise(context, analysis, route)).guidance };
 }
 
-export function reasonsText(reasons: string[], style: Style): string {
+function reasonsText(reasons: string[], style: Style): string {
   return style.dim(oneLine(reasons.join("; "), 300));
 }
 
