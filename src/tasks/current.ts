@@ -17,6 +17,19 @@ export interface Focus {
   previous?: Task;
 }
 
+export type Pointer = Pick<Thread, "thread" | "task" | "archived" | "pointed">;
+
+/** What decides the task of `thread`, now or at a past time. */
+export interface Scene {
+  thread: string;
+  own: Pointer | undefined;
+  /** The threads of its worktree whose task is live, most recently seen first. */
+  working(): Pointer[];
+  task(id: string): Task | undefined;
+  isPassing(task: Task): boolean;
+  branch(): string | undefined;
+}
+
 const MAX_CANDIDATES = 20;
 const BOOKKEEPING_TYPES = ["task", "thread", "pack", "pack-miss"];
 
@@ -38,14 +51,13 @@ export function isPassing(view: View, task: Task): boolean {
 }
 
 /** The task seen last in this worktree, on this branch if there is one. */
-function inherited(journal: Journal, mayFollow: (other: Thread) => boolean): Focus | undefined {
-  const { view, places, session } = journal;
-  const candidates = view
-    .workingThreads(places.worktree, MAX_CANDIDATES)
-    .filter((other) => other.thread !== session.thread && mayFollow(other))
-    .map((other) => ({ task: view.task(other.task!), inheritedFrom: other.thread }));
+function inherited(scene: Scene, mayFollow: (other: Pointer) => boolean): Focus | undefined {
+  const candidates = scene
+    .working()
+    .filter((other) => other.thread !== scene.thread && mayFollow(other))
+    .map((other) => ({ task: scene.task(other.task!), inheritedFrom: other.thread }));
   if (candidates.length < 2) return candidates[0];
-  const { branch } = readHead(journal.repo);
+  const branch = scene.branch();
   return candidates.find(({ task }) => task?.branch === branch) ?? candidates[0];
 }
 
@@ -54,21 +66,31 @@ function inherited(journal: Journal, mayFollow: (other: Thread) => boolean): Foc
  * ended does not stray into another chat's work: it follows only a task begun since, in a plain shell, and a plain
  * shell follows one begun since in any chat.
  */
-export function focusOf(journal: Journal): Focus {
-  const { view, places, session } = journal;
-  const own = view.thread(places.worktree, session.thread);
-  if (!own?.pointed) return inherited(journal, () => true) ?? {};
-  const task = own.task ? view.task(own.task) : undefined;
+export function focusIn(scene: Scene): Focus {
+  const { own } = scene;
+  if (!own?.pointed) return inherited(scene, () => true) ?? {};
+  const task = own.task ? scene.task(own.task) : undefined;
   const isLive = task && !own.archived && LIVE_STATUSES.includes(task.status);
-  if (isLive && !isPassing(view, task)) return { task };
+  if (isLive && !scene.isPassing(task)) return { task };
 
   // A task made from a prompt in passing also gives way, but only to one that was begun on purpose.
   const since = Math.max(own.pointed, isLive ? 0 : (task?.counter ?? 0));
-  const follows = (other: Thread): boolean =>
+  const follows = (other: Pointer): boolean =>
     other.pointed > since &&
-    [other.thread, session.thread].includes(GLOBAL_THREAD) &&
-    !(isLive && view.task(other.task!)?.provisional);
-  return inherited(journal, follows) ?? (isLive ? { task } : { previous: task });
+    [other.thread, scene.thread].includes(GLOBAL_THREAD) &&
+    !(isLive && scene.task(other.task!)?.provisional);
+  return inherited(scene, follows) ?? (isLive ? { task } : { previous: task });
+}
+
+export function focusOf({ repo, view, places, session }: Journal): Focus {
+  return focusIn({
+    thread: session.thread,
+    own: view.thread(places.worktree, session.thread),
+    working: () => view.workingThreads(places.worktree, MAX_CANDIDATES),
+    task: (id) => view.task(id),
+    isPassing: (task) => isPassing(view, task),
+    branch: () => readHead(repo).branch,
+  });
 }
 
 /** The task with this id or prefix; without one, the current task. */
