@@ -43,9 +43,9 @@ function overrideFor(evaluation: Evaluation, { accept, allowHighRisk }: Finishin
   const blocking = failed.filter(({ name }) => !(allowHighRisk && name === "risk-review"));
   if (blocking.length > 0) {
     const reasons = blocking.map(({ name, message }) => `\n  ${name}: ${message}`).join("");
-    const { name, remedy = ["ready"] } = blocking[0]!;
+    const { name, first, remedy = ["ready"] } = blocking[0]!;
     const override = name === "risk-review" ? "--allow-high-risk" : '--accept "REASON"';
-    const hint = `Run: ${shellCommand(["agentpack", ...remedy])}\nThe user may override this: agentpack finish ${override}`;
+    const hint = `${first ? `${first}\n` : ""}Run: ${shellCommand(["agentpack", ...remedy])}\nThe user may override this: agentpack finish ${override}`;
     throw new Refusal(`the task is not ready${reasons}`, hint);
   }
   const isUnreviewed = failed.length > 0 || evaluation.warnings.some(({ code }) => code === "unreviewed-risk");

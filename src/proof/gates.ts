@@ -25,6 +25,8 @@ export interface Gate {
   message: string;
   /** The words, after `agentpack`, of the command that helps. */
   remedy?: string[];
+  /** What must happen before the remedy can help. */
+  first?: string;
 }
 
 export interface Leniency {
@@ -39,6 +41,8 @@ const MAX_CHARACTERS = 100;
 export const START_WORDS = ["start", "describe the change"];
 export const CHANGES_REQUESTED = "the last review of the present files asks for changes";
 export const REVIEW_REMEDY = ["evidence", "add", "--kind", "review", "WHO REVIEWED IT, AND WHAT THEY FOUND"];
+
+export const FIX_FIRST = "Fix the cause first; `agentpack retrieve verification:latest` has the output.";
 
 const pass = (message: string): Judgement => ({ status: "pass", message });
 const warn = (message: string, ...remedy: string[]): Judgement => ({ status: "warn", message, remedy });
@@ -101,7 +105,7 @@ function verification(task: Task, { checks, changed, digest }: Facts): Judgement
   const { unapproved, failed, stale, missing } = Object.groupBy(checks, ({ status }) => status);
   const names = (some: CheckState[]): string => someOf(some.map(({ name }) => name));
   if (unapproved) return fail(`from another clone, and not approved: ${names(unapproved)}`, "task", "show");
-  if (failed) return fail(`failed: ${names(failed)}`, "verify");
+  if (failed) return { ...fail(`failed: ${names(failed)}`, "verify"), first: FIX_FIRST };
   if (stale) return fail(`stale, since files have changed: ${names(stale)}`, "verify");
   if (missing) return fail(`not run: ${names(missing)}`, "verify");
   if (task.verdict === "failed") return fail("the task's last verdict is a failure", "verify");

@@ -79,7 +79,7 @@ export async function checkGate(repo: Repository, session: Session, request: Gat
   const { task, unreadable } = readTask(request.openJournal ?? (() => new Journal(repo, session)));
   const touched = new Set([...edited, ...((await pendingStaged) ?? [])]);
   const paths = [...touched].filter((path) => !path.startsWith(`${STATE_FOLDER}/`));
-  const isCommit = staged && task && edited.length === 0;
+  const isCommit = staged !== undefined && task !== undefined && edited.length === 0;
   return evaluateGate({
     ...settings,
     paths: files || staged ? paths : undefined,
@@ -87,6 +87,7 @@ export async function checkGate(repo: Repository, session: Session, request: Gat
     task,
     unreadable,
     branch: task?.branch && readHead(repo).branch,
+    isCommit,
     commitsSettledWork: isCommit && (await isSettled(repo, task, paths, staged.indexFile)),
   });
 }

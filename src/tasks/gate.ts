@@ -37,6 +37,7 @@ export interface GateFacts extends GateSettings {
   /** The thread's current task or, failing that, its last one. */
   task?: Task;
   branch?: string;
+  isCommit?: boolean;
   /** The change commits exactly the content at which `task` was verified or finished. */
   commitsSettledWork?: boolean;
   /** What could not be read: the task, or the host's input. */
@@ -87,7 +88,7 @@ function notActive({ id, status, blockedReason }: Task): GateFinding {
   return violation("task-not-active", message, `Before editing: agentpack ${command}`);
 }
 
-function taskFindings({ mode, task, paths, branch, commitsSettledWork }: GateFacts): GateFinding[] {
+function taskFindings({ mode, task, paths, branch, isCommit, commitsSettledWork }: GateFacts): GateFinding[] {
   if (!task || task.status === "abandoned" || (task.status === "done" && !commitsSettledWork)) {
     return mode === "block"
       ? [violation("no-active-task", "no task is open", 'Begin one: agentpack start "TITLE"')]
@@ -101,7 +102,7 @@ function taskFindings({ mode, task, paths, branch, commitsSettledWork }: GateFac
     ...(task.status === "in_progress" || commitsSettledWork ? [] : [notActive(task)]),
     ...scopeFindings(task, paths ?? []),
     ...branchFindings(task, branch),
-    ...(task.writeScope.length === 0 ? [unbounded] : []),
+    ...(task.writeScope.length === 0 && !isCommit ? [unbounded] : []),
   ];
 }
 

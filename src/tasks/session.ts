@@ -46,7 +46,7 @@ const DEVICE_NAME = /^(con|prn|aux|nul|com\d|lpt\d)(?=\.|$)/i;
 
 /** `name` as the name of a folder. One that would lose its letters or its end gets a hash, and so stays distinct. */
 export function threadId(name: string): string {
-  const safe = name.replace(/[^\w.-]+|^\.+|\.+$/g, "-").replace(DEVICE_NAME, "$1_");
+  const safe = name.replace(/[^\w.-]+|^\.+|(?<!\.)\.+$/g, "-").replace(DEVICE_NAME, "$1_");
   if (safe.length <= MAX_THREAD_LENGTH && !/[^ -~]/.test(name)) return safe;
   return `${safe.slice(0, MAX_THREAD_LENGTH - 9)}-${contentHash(name).slice(0, 8)}`;
 }

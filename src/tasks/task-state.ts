@@ -1,10 +1,12 @@
 // `task_state.md`. Its checklist is written by hand, for one task; its Status and Summary lines mirror the task.
+
 import { existsSync, readFileSync } from "node:fs";
 import { editedInPlace, lineEndOf } from "../repo/in-place.ts";
 import { withLock } from "../repo/lock.ts";
 import { type Repository, STATE_FOLDER } from "../repo/repository.ts";
 import { readState, statePath, writableStatePath, writeState } from "../repo/state.ts";
 import type { StateFiles } from "../repo/state-transaction.ts";
+import { withoutFenced } from "./fences.ts";
 import type { Journal } from "./journal/journal.ts";
 import { GLOBAL_THREAD, threadFile, threadId } from "./session.ts";
 import type { Task } from "./task.ts";
@@ -31,20 +33,16 @@ export interface ExecutionState {
 }
 
 const TEMPLATE = "# Task state\n\n<!-- `agentpack state set` writes the lines above. Keep a checklist below. -->\n";
-const ITEM = /^[\s>]*(?:(?:[-*+•–—]|\d+[.)])\s*)?\[(\s*[x!✓✔]?\s*)\](?!\()\s*(\S.*)$/i;
+const ITEM = /^[\s>]*(?:(?:[-*+•–—]|\d+[.)])\s*)?\[(\s*(?:[x!✓✔]\s*)?)\](?!\()\s*(\S.*)$/i;
 const UNTICKED: Record<string, ChecklistItem["state"]> = { "": "open", "!": "blocked" };
-const FENCED = /^[ \t]*(`{3,}|~{3,})[^\n]*\n.*?^[ \t]*\1/gms;
+const FENCE = /^[ \t]*(`{3,}|~{3,})/;
 
 export function checklistIn(text: string): ChecklistItem[] {
-  return Bun.stripANSI(text)
-    .replace(/\r/g, "\n")
-    .replace(FENCED, "")
-    .split("\n")
-    .flatMap((line) => {
-      const [, box, item] = ITEM.exec(line) ?? [];
-      if (box === undefined || !item) return [];
-      return { state: UNTICKED[box.trim()] ?? "done", text: item.replace(/[\s\0]+/g, " ").trim() };
-    });
+  return withoutFenced(Bun.stripANSI(text).split(/[\r\n]/), FENCE).flatMap((line) => {
+    const [, box, item] = ITEM.exec(line) ?? [];
+    if (box === undefined || !item) return [];
+    return { state: UNTICKED[box.trim()] ?? "done", text: item.replace(/[\s\0]+/g, " ").trim() };
+  });
 }
 
 export function checklistOf(repo: Repository, thread: string): ChecklistItem[] {

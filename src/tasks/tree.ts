@@ -84,8 +84,8 @@ class Disk {
   constructor(private readonly checkout: Repository) {
     const { git } = checkout;
     const config = (git && readTextIfPresent(join(git.commonDir, "config"))) ?? "";
-    this.algorithm = /^\s*objectformat\s*=\s*sha256/im.test(config) ? "sha256" : "sha1";
-    this.trustsModes = !/^\s*(filemode|symlinks)\s*=\s*(false|no|off|0)/im.test(config);
+    this.algorithm = /^[ \t]*objectformat\s*=\s*sha256/im.test(config) ? "sha256" : "sha1";
+    this.trustsModes = !/^[ \t]*(filemode|symlinks)\s*=\s*(false|no|off|0)/im.test(config);
     this.isSparse = git !== undefined && existsSync(join(git.dir, "info", "sparse-checkout"));
   }
 

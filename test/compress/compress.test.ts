@@ -110,3 +110,37 @@ test("a failure survives wherever it stands in any noise", () => {
     { seed: 7, numRuns: 60 },
   );
 });
+
+test.each([
+  "  Finished with 3 errors",
+  "  Checking types failed",
+  "Snapshots:   1 failed, 1 total",
+  "✓ 12 passed, 3 failed",
+  "testing.py:12: Name 'x' is not defined",
+])("the verdict %j is not taken for noise", (line) => {
+  expect(compressOutput(`begun\n${line}\n   Compiling quick-error v2.0.1\nended`).text).toBe(`begun\n${line}\nended`);
+});
+
+test("a linter's findings keep their file names", () => {
+  const { text } = compressOutput(times(20, (at) => `/app/src/f${at}.js\n  1:1  warning  Missing header  header\n`));
+  for (const at of [0, 10, 19]) expect(text).toContain(`/app/src/f${at}.js\n  1:1  warning  Missing header`);
+});
+
+test("a listing is one even if a file is called error", () => {
+  expect(compressOutput(`src/error.ts\n${times(200, (at) => `lib/f${at}.ts`)}`).text).toStartWith("src/ (1): error.ts");
+});
+
+test("search results without line numbers still name every file", () => {
+  const matches = times(900, (at) => `src/f${Math.floor(at / 30)}.ts:  // TODO: ${at}`);
+  expect(compressOutput(matches, "search").text).toContain("src/f29.ts (30)\n  // TODO: 870");
+});
+
+test("the diff of a conflict keeps both sides, and a commit's is known as a diff", () => {
+  const repo = repository({ "a.txt": "top\nbase\n" });
+  repo.git("checkout", "-b", "side");
+  repo.commit("Theirs", { "a.txt": "top\ntheirs\n" }).git("checkout", "main");
+  repo.commit("Ours", { "a.txt": "top\nours\n" });
+  expect(compressOutput(repo.git("log", "-p"))).toMatchObject({ kind: "diff", text: expect.stringContaining("Ours") });
+  expect(() => repo.git("merge", "side")).toThrow();
+  expect(compressOutput(repo.git("diff")).text).toContain("@@@\n++<<<<<<< HEAD\n +ours\n++=======\n+ theirs");
+});

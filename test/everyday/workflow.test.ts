@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { encode } from "gpt-tokenizer/encoding/o200k_base";
 import { project, TASK } from "../commands/context/project.ts";
-import { Sandbox } from "../support/sandbox.ts";
+import { repository, Sandbox } from "../support/sandbox.ts";
 
 const AUTH = "src/auth.ts";
 const BILLING = "src/billing.ts";
@@ -159,4 +159,24 @@ describe("guard --refresh-context", () => {
     expect(repo.json(refused.findings[0].command.split(" ").slice(1)).ok).toBe(true);
     expect(edit(repo, BILLING).json(["guard", "--refresh-context"]).ok).toBe(true);
   });
+});
+
+test("the first work goes on with the config that it wrote", () => {
+  const repo = repository({ "go.mod": "module ordinal\n", "ordinal.go": "package ordinal\nfunc Ordinal() {}\n" });
+  expect(repo.json(["work", "fix Ordinal"]).next.recommendations).toEqual([]);
+  expect(repo.json(["next"]).recommendations).toEqual([]);
+});
+
+test("next follows a task from a failed check to its end", () => {
+  const repo = repository({ ".agentpack/config.toml": '[checks]\ntest = "grep right a.txt"\n', "a.txt": "wrong\n" });
+  const kinds = () => repo.json(["next"]).recommendations.map(({ kind }) => kind);
+  repo.ok(["start", "Put a.txt right"]);
+  expect(repo.ok(["task", "update", "--write-scope", "a.txt"])).toContain("updated write scope; it may change a.txt");
+  repo.write({ "a.txt": "still wrong\n" }).run(["verify"]);
+  expect(kinds()).toEqual(["failing_check", "edited_context"]);
+  repo.write({ "a.txt": "right\n" }).ok(["verify"]);
+  repo.commit("Right");
+  expect(kinds()).toEqual(["finish"]);
+  repo.ok(["finish"]);
+  expect(repo.ok(["next"])).toMatch(/^The last task \w+ is done: Put a.txt right\nBegin the next/);
 });

@@ -39,6 +39,8 @@ test("a command is vacuous only if it can never fail", () => {
     "a | grep -q ok",
     "echo x | ./parse",
     "pytest -k 'a || true'",
+    "CI=true npm test",
+    "DEBUG=1 MODE=date pytest",
     "truecolor-test",
     "a &&\n  echo ok",
     'test -z "$(gofmt -l .)"',

@@ -141,3 +141,31 @@ test.if(Boolean(Bun.which("actionlint")))("the workflows pass actionlint", () =>
   const { exitCode, stdout } = Bun.spawnSync(["actionlint"], { cwd: repo.root });
   expect([exitCode, stdout.toString()]).toEqual([0, ""]);
 });
+
+test("the notes of an earlier tag are that version's, from the changelog or the commits", () => {
+  const repo = repository({ "package.json": '{"version":"1.0.0"}' });
+  repo.git("tag", "v1.0.0");
+  repo.commit("Add search", { "package.json": '{"version":"1.1.0"}' }).git("tag", "v1.1.0");
+  repo.commit("Add export", {
+    "package.json": '{"version":"1.2.0"}',
+    "CHANGELOG.md": "## 1.2.0\nNew\n## 1.0.0\nOld\n",
+  });
+  const notes = (tag) => repo.ok(["release", "notes", "--tag", tag]);
+  expect([notes("v1.0.0"), notes("v1.1.0"), notes("v1.2.0")]).toEqual(["Old\n", "- Add search\n", "New\n"]);
+});
+
+test("a development version is described under the release that it leads to", () => {
+  const repo = repository({
+    VERSION: "3.2.0.dev\n",
+    "CHANGES.rst": "Version 3.2.0\n-------------\n\nUnreleased\n\n- Faster\n",
+    ".agentpack/config.toml": '[checks]\ntest = "test -f VERSION"\n',
+  });
+  expect(repo.ok(["release-check"])).toContain("still calls 3.2.0.dev unreleased");
+  expect(repo.run(["release-check", "--tag", "v3.2.0.dev"]).exitCode).toBe(1);
+});
+
+test("where only tags state the version, the last one does", () => {
+  const repo = repository({ "main.go": "" });
+  repo.git("tag", "v0.4.0");
+  expect(repo.json(["release", "notes"])).toMatchObject({ version: "0.4.0", notes: "- Initial commit" });
+});

@@ -44,7 +44,9 @@ function tokenHintOf({ task, context, tokens }: Snapshot): Output["token_hint"] 
 }
 
 export function advised(snapshot: Snapshot, input: ThreadInput, fixes: Fix[] = []): Output {
-  const recommendations = recommendationsFor(snapshot, input);
+  const all = recommendationsFor(snapshot, input);
+  // A task that can be finished needs no more code.
+  const recommendations = snapshot.state === "review-ready" ? all.filter((each) => !needsPack([each])) : all;
   return { ok: isSafe(recommendations), recommendations, fixes, snapshot, token_hint: tokenHintOf(snapshot) };
 }
 
@@ -66,24 +68,28 @@ async function writeDiagnosis(context: Context, { thread }: ThreadInput): Promis
 }
 
 export async function run(context: Context, input: Input): Promise<Output> {
-  const before = advised(await snapshotOf(context, input), input);
+  const before = await snapshotOf(context, input);
   const fixes: Fix[] = [];
-  for (const found of input.fix || input.fix_all_safe ? before.recommendations : []) {
+  for (const found of input.fix || input.fix_all_safe ? recommendationsFor(before, input) : []) {
     const done = { kind: found.kind, command: found.command, returncode: 0 } as const;
     if (needsPack([found])) {
-      const { context_path } = await refreshPack(context, before.snapshot, input);
+      const { context_path } = await refreshPack(context, before, input);
       if (context_path) fixes.push({ ...done, wrote: context_path });
     } else if (found.kind === "init" && input.fix_all_safe) {
       await writeConfig(context);
       fixes.push({ ...done, wrote: CONFIG_PATH });
     }
   }
-  const snapshot = fixes.length === 0 ? before.snapshot : await snapshotOf(context, input);
+  const snapshot = fixes.length === 0 ? before : await snapshotOf(context, input);
   if (input.fix_all_safe && snapshot.context.status === "fresh") fixes.push(await writeDiagnosis(context, input));
   return advised(snapshot, input, fixes);
 }
 
 export function render({ ok, recommendations, fixes, snapshot: { context } }: Output, style: Style): string {
+  const [first] = recommendations;
+  if (first?.kind === "done_task" && fixes.length === 0) {
+    return `The last ${first.reason}\nBegin the next: ${style.bold(first.command)}`;
+  }
   const isUnderWay = ok && recommendations.every(({ kind }) => kind !== "finish") && !recommendations.some(isProofDebt);
   return paragraphs(
     fixes.map(({ wrote }) => `Wrote ${wrote}.`).join("\n"),

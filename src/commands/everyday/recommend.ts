@@ -3,7 +3,7 @@
 import { FRESHNESS_REASONS, type Freshness, type FreshnessReason } from "../../pack/freshness.ts";
 import { quoteName } from "../../pack/markdown.ts";
 import type { GateName } from "../../proof/gates.ts";
-import { START_WORDS } from "../../proof/gates.ts";
+import { FIX_FIRST, START_WORDS } from "../../proof/gates.ts";
 import { counted } from "../../repo/text.ts";
 import { shortId } from "../../tasks/records.ts";
 import { commandLine } from "../command-line.ts";
@@ -18,7 +18,7 @@ const MOST_NAMED = 3;
 /** Why each kind matters, and what it means for editing. `guard` fails on a stop, and repeats a warning. */
 const KINDS = {
   missing_task: ["stop", "Packs, records and the edit gate all go by the current task."],
-  done_task: ["stop", "A finished task's context is not served again."],
+  done_task: ["stop", "Further edits need a task of their own."],
   inactive_task: ["stop", "Edits belong to a task that is in progress."],
   blocked_task: ["stop", "Work was stopped for a reason that may still hold."],
   forbidden_file: ["stop", "The task must leave these files as they are, so undo the change."],
@@ -35,6 +35,7 @@ const KINDS = {
   loop_blocked: ["advice", "It runs no further pass until someone has looked."],
   soft_spots: ["advice", "A task that says too little cannot be judged done."],
   needs_verification: ["advice", "Only checks that passed on the present files prove the work."],
+  failing_check: ["advice", FIX_FIRST],
   needs_review: ["advice", "Nobody watched these changes being made."],
   edited_context: ["advice", "The task's own edits outdated it. Pack again only if you need more of the code."],
   finish: ["advice", "A finished task's files inform the ranking of later ones."],
@@ -147,12 +148,15 @@ const KINDS_OF_GATES: Partial<Record<GateName, Kind>> = {
 /** What stands between the task and ready, apart from what `taskProblems` says. No proof is due before a change. */
 function proofProblems({ proof }: Snapshot): MaybeFound[] {
   const due = proof.failing.filter(({ name }) => proof.changed.length > 0 || name === "contract-hardening");
-  const byKind = Map.groupBy(due, ({ name }) => KINDS_OF_GATES[name]);
+  const hasFailed = due.some(({ first }) => first === FIX_FIRST);
+  const byKind = Map.groupBy(due, ({ name }) =>
+    KINDS_OF_GATES[name] === "needs_verification" && hasFailed ? "failing_check" : KINDS_OF_GATES[name],
+  );
   return [...byKind].map(([kind, [gate]]) => kind && [kind, gate!.message, gate!.remedy ?? ["ready"]]);
 }
 
 export function isProofDebt({ kind }: Recommendation): boolean {
-  return Object.values(KINDS_OF_GATES).includes(kind);
+  return kind === "failing_check" || Object.values(KINDS_OF_GATES).includes(kind);
 }
 
 export function recommendation(kind: Kind, reason: string, command: string): Recommendation {
@@ -163,7 +167,7 @@ export function recommendation(kind: Kind, reason: string, command: string): Rec
 /** `thread` is repeated in the commands when it was given as a flag. */
 export function recommendationsFor(snapshot: Snapshot, { thread }: ThreadInput): Recommendation[] {
   const { state, proof, setup, loop } = snapshot;
-  const progress = `${counted(proof.changed.length, "changed file")}, ${proof.checks}`;
+  const progress = `${counted(proof.changed.length, "changed file")}; ${proof.checks}`;
   const found: MaybeFound[] = [
     ...taskProblems(snapshot),
     proof.ready && state !== "ready-to-continue" && ["finish", progress, ["finish"]],

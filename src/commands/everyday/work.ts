@@ -1,5 +1,6 @@
 import { actionOf, applyEdits } from "../../repo/file-edits.ts";
 import { isInitialized } from "../../repo/repository.ts";
+import { createContext } from "../call.ts";
 import { paragraphs } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
 import { planInit, requireProject } from "../setup/init-plan.ts";
@@ -30,9 +31,11 @@ async function initialize(context: Context): Promise<string[]> {
   return edits.filter((edit) => actionOf(edit) === "create").map(({ path }) => path);
 }
 
-export async function setOut(context: Context, input: Input, request: Request): Promise<Output> {
+export async function setOut(outer: Context, input: Input, request: Request): Promise<Output> {
   // First, so that its files are no part of the task's changes.
-  const initialized = input.no_init || isInitialized(context.repo) ? [] : await initialize(context);
+  const initialized = input.no_init || isInitialized(outer.repo) ? [] : await initialize(outer);
+  // A context remembers its config.
+  const context = createContext(outer);
   const begun = await begin(context, input, request);
   if (input.no_next) return { initialized, ...begun };
   return {

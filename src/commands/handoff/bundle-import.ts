@@ -61,11 +61,7 @@ export function renderImport(output: Output, style: Style, howToWrite: string): 
   ];
   return paragraphs(
     lines.join("\n"),
-    listed(
-      style,
-      "Checks that run only once given again, with agentpack task update --verification",
-      output.unapproved,
-    ),
+    listed(style, "Checks that run only once you have read them, with agentpack verify --approve", output.unapproved),
     written ? next : howToWrite,
   );
 }

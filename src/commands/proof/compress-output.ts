@@ -1,11 +1,11 @@
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
 import { type Compressed, compressOutput } from "../../proof/compress/compress.ts";
 import type { OutputKind } from "../../proof/compress/kinds.ts";
 import { UsageError } from "../../repo/errors.ts";
 import { noteEvents } from "../../repo/events.ts";
-import { readText } from "../../repo/text.ts";
+import { checkSize, MIB, TooLarge } from "../../repo/read.ts";
+import { counted } from "../../repo/text.ts";
 import type { Context } from "../operation.ts";
+import { readGivenText } from "../user-path.ts";
 
 interface Input {
   file?: string;
@@ -18,30 +18,18 @@ interface Output extends Compressed {
   characters_after: number;
 }
 
-const MAX_MEGABYTES = 64;
+const LIMIT = { bytes: 32 * MIB, name: "the output", hint: "Pass a part of it, with head or tail." };
+const MOST_LINES = 500_000;
 
-function requireWithinLimit(size: number): void {
-  if (size > MAX_MEGABYTES * 2 ** 20) {
-    throw new UsageError(
-      `the output is over the limit of ${MAX_MEGABYTES} MiB`,
-      "Pass a part of it, with head or tail.",
-    );
-  }
-}
-
-async function outputOf(context: Context, { file, content }: Input): Promise<string> {
+export async function run(context: Context, { file, content, kind }: Input): Promise<Output> {
   if (content !== undefined && file !== undefined) throw new UsageError("give a file or --content, not both");
-  if (file === undefined || file === "-") return content ?? context.readStandardInput();
-  const path = resolve(context.cwd, file);
-  requireWithinLimit(statSync(path).size);
-  return readText(path);
-}
-
-export async function run(context: Context, input: Input): Promise<Output> {
-  const output = await outputOf(context, input);
-  requireWithinLimit(output.length);
+  const output = content ?? (await readGivenText(context, file ?? "-", { ...LIMIT, name: file }));
+  checkSize(output.length, LIMIT);
+  if (output.split("\n", MOST_LINES + 2).length > MOST_LINES + 1) {
+    throw new TooLarge(`the output is over the limit of ${counted(MOST_LINES, "line")}`, LIMIT.hint);
+  }
   const { runtime } = await context.config();
-  const compressed = compressOutput(output, input.kind, runtime.max_output_lines);
+  const compressed = compressOutput(output, kind, runtime.max_output_lines);
   noteEvents(context.repo, [
     { event: "compression", characters: compressed.text.length, characters_before: output.length },
   ]);

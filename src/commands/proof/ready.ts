@@ -1,4 +1,4 @@
-import { type Evaluation, evaluate, justFinished } from "../../proof/evaluate.ts";
+import { type Evaluation, evaluate, failedGates, justFinished } from "../../proof/evaluate.ts";
 import type { Question } from "../../proof/maintainer.ts";
 import { type Score, scoreOf } from "../../proof/score.ts";
 import { columns, paragraphs, section } from "../layout.ts";
@@ -78,6 +78,7 @@ export function render(output: Output, style: Style, input: Input): string {
     `${headline(output, style, input)}\n${gateTable(output, style)}`,
     section(style.bold("For a maintainer"), columns(answers)),
     ...(details ? detailSections(details, style) : []),
+    next_command && failedGates(output)[0]?.first,
     next_command && `Next: ${style.bold(next_command)}`,
   );
 }

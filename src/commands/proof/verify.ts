@@ -134,9 +134,13 @@ export function renderVerification({ runs, skipped }: Verification, style: Style
 export function render(output: Output, style: Style): string {
   const { verdict } = output;
   const open = verdict && { ...verdict, gates: verdict.gates.filter(({ status }) => status !== "pass") };
+  const isUntouched = open?.digest && open.gates.map(({ name }) => name).join() === "changes";
   return paragraphs(
     renderVerification(output, style),
-    open && `${headline(open, style)}\n${gateTable(open, style)}`.trimEnd(),
+    open &&
+      (isUntouched
+        ? "The task has changed no file yet."
+        : `${headline(open, style)}\n${gateTable(open, style)}`.trimEnd()),
     output.passed && verdict?.next_command && `Next: ${style.bold(verdict.next_command)}`,
   );
 }

@@ -68,6 +68,10 @@ function describeEvidence(data: RecordData["evidence"], isObserved: boolean): st
   return joined(!isObserved && `claimed ${flat(kind, 40)}:`, parts.join("; ") || flat(content, BRIEF_CHARACTERS));
 }
 
+export function fieldNames(keys: string[]): string {
+  return flat(keys.join(", ").replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
+}
+
 function describeTaskChange({ set, add }: TaskPatch): string {
   const words = (value: unknown): string | undefined =>
     typeof value === "string" ? flat(value, BRIEF_CHARACTERS) : undefined;
@@ -79,7 +83,7 @@ function describeTaskChange({ set, add }: TaskPatch): string {
   ];
   const keys = Object.entries({ ...set, ...add }).flatMap(([key, value]) => (value === null ? [] : key));
   const fields = keys.filter((key) => ![...BOOKKEEPING_KEYS, "title", "text", "blockedReason"].includes(key));
-  const changed = flat(fields.join(", ").replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`));
+  const changed = fieldNames(fields);
   return [state.filter(Boolean).join(": "), changed && `set ${changed}`].filter(Boolean).join("; ") || "taken up";
 }
 

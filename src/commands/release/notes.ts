@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
 import { notesOf } from "../../proof/release/notes.ts";
 import { releaseOf } from "../../proof/release/preflight.ts";
 import { replaceFile } from "../../repo/write.ts";
 import type { Context } from "../operation.ts";
 import { type Sharing, shareable } from "../reports/shared.ts";
+import { outputPath } from "../user-path.ts";
 
 interface Output {
   version: string;
@@ -13,9 +13,9 @@ interface Output {
 }
 
 export async function run(context: Context, input: Sharing & { out?: string; tag?: string }): Promise<Output> {
-  const release = releaseOf(context.repo, await context.config(), input.tag);
+  const release = await releaseOf(context.repo, await context.config(), input.tag);
   const notes = shareable(context, input, await notesOf(context.repo, release));
-  if (input.out !== undefined) replaceFile(resolve(context.cwd, input.out), `${notes}\n`);
+  if (input.out !== undefined) replaceFile(outputPath(context, input.out, "--out"), `${notes}\n`);
   return { version: release.version, tag: release.tag, notes, written: input.out };
 }
 

@@ -1,4 +1,4 @@
-import { relative, resolve } from "node:path";
+import { relative } from "node:path";
 import { builtArtifacts } from "../../proof/release/build.ts";
 import { notesOf } from "../../proof/release/notes.ts";
 import { releaseOf } from "../../proof/release/preflight.ts";
@@ -10,6 +10,7 @@ import { replaceFile } from "../../repo/write.ts";
 import { paragraphs } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
 import { shareable } from "../reports/shared.ts";
+import { outputPath } from "../user-path.ts";
 import { judged, ownPath, type RunInput, renderStages } from "./outcome.ts";
 import { type Output as Checked, checkRelease } from "./release-check.ts";
 import { tryArtifacts } from "./verify-wheel.ts";
@@ -30,9 +31,10 @@ interface Output extends Checked {
 export async function run(context: Context, input: Input): Promise<Output> {
   const { repo, cwd } = context;
   const config = await context.config();
-  const release = releaseOf(repo, config, input.tag);
+  const release = await releaseOf(repo, config, input.tag);
   const usual = `dist/github-release-notes-${release.tag.replace(/[^\w.+-]/g, "-")}.md`;
-  const path = input.notes_path === undefined ? ownPath(repo, usual) : resolve(cwd, input.notes_path);
+  const path =
+    input.notes_path === undefined ? ownPath(repo, usual) : outputPath(context, input.notes_path, "--notes-path");
   using scratch = new ScratchFolder();
   const checked = await checkRelease(context, { ...input, tag: release.tag, profile: "full" }, scratch.path);
   if (!checked.passed) return checked;
@@ -52,15 +54,8 @@ export async function run(context: Context, input: Input): Promise<Output> {
   const evidence = `Passed${commit ? ` at ${commit.slice(0, 12)}` : ""}: ${[...passed].join(", ")}.`;
   replaceFile(path, `${shareable(context, input, paragraphs(await notesOf(repo, release), evidence))}\n`);
   const notes_path = input.notes_path ?? relative(cwd, path);
-  const publish = [
-    "gh",
-    "release",
-    "create",
-    release.tag,
-    ...(commit ? ["--target", commit] : []),
-    "--notes-file",
-    notes_path,
-  ];
+  const target = commit ? ["--target", commit] : [];
+  const publish = ["gh", "release", "create", release.tag, ...target, "--notes-file", notes_path];
   return { ...output, notes_path, publish_command: shellCommand(publish) };
 }
 

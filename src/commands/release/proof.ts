@@ -55,7 +55,7 @@ export async function run(context: Context, input: Input): Promise<Output> {
   if (registry !== undefined && !(network && only.length === 1 && /^https?:\/\//.test(registry))) {
     throw new UsageError("--registry takes an http or https address, and needs --network and one --only");
   }
-  const release = releaseOf(context.repo, await context.config(), input.tag);
+  const release = await releaseOf(context.repo, await context.config(), input.tag);
   const keys = (Object.keys(CHANNELS) as ChannelName[]).filter((key) => only.length === 0 || only.includes(key));
   const stages = (await Promise.all(keys.map((key) => stageOf(context, input, release, key)))).flat();
   if (stages.length === 0) throw new Refusal("the repository has no public package, and no origin on GitHub");

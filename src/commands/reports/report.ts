@@ -1,4 +1,3 @@
-import { resolve } from "node:path";
 import { type Dossier, standingOf } from "../../proof/report/dossier.ts";
 import { badgeOf, pageOf } from "../../proof/report/html.ts";
 import { markdownOf } from "../../proof/report/markdown.ts";
@@ -8,6 +7,7 @@ import { readHead } from "../../repo/head.ts";
 import { replaceFile } from "../../repo/write.ts";
 import type { Context } from "../operation.ts";
 import type { ThreadInput } from "../tasks/outcome.ts";
+import { outputPath } from "../user-path.ts";
 import { type Sharing, shareableDossier } from "./shared.ts";
 
 interface Input extends ThreadInput, Sharing {
@@ -42,7 +42,7 @@ export async function run(context: Context, input: Input): Promise<Output> {
     svg: () => badgeOf(standing),
     ci: () => markdownOf(sections, `${title}: ${standing.label}`),
   }[input.format]();
-  if (input.out !== undefined) replaceFile(resolve(context.cwd, input.out), `${content}\n`);
+  if (input.out !== undefined) replaceFile(outputPath(context, input.out, "--out"), `${content}\n`);
   return { status: standing.label, content, written: input.out };
 }
 

@@ -16,7 +16,8 @@ export function checkFrom(given: string): Check {
 }
 
 export function criterionFrom(given: string): Criterion {
-  const [, text, names] = /^(.*\S)\s*\(verified by:(.+)\)\.?$/is.exec(given) ?? [];
+  const link = /\(verified by:((?:(?!\(verified by:).)+)\)\.?$/is.exec(given);
+  const [text, names] = link ? [given.slice(0, link.index).trimEnd(), link[1]] : [];
   return text && names ? { text, checks: trimmed(names.split(",")) } : { text: given, checks: [] };
 }
 

@@ -1,22 +1,28 @@
 import { realpathSync } from "node:fs";
 import { Refusal, UsageError } from "../../repo/errors.ts";
+import { isGiven } from "../../repo/fields.ts";
 import { focusOf } from "../../tasks/current.ts";
 import type { TaskOutcome } from "../../tasks/lifecycle.ts";
 import { noteLoosening } from "../../tasks/loosening.ts";
 import { combined } from "../../tasks/patch.ts";
 import { scopeEntry } from "../../tasks/scope.ts";
-import { identityOf, LIST_KEYS, type Task, type TaskPatch } from "../../tasks/task.ts";
+import { identityOf, LIST_KEYS, type Task, type TaskPatch, VALUE_KEYS } from "../../tasks/task.ts";
 import { writeTaskFile } from "../../tasks/task-text.ts";
-import type { Context } from "../operation.ts";
+import type { Context, Style } from "../operation.ts";
+import { fieldNames, namedFiles } from "../records/describe.ts";
 import { type ChangeInput, change } from "./change.ts";
 import { openJournal } from "./open-journal.ts";
+import { renderOutcome } from "./outcome.ts";
 import { patchFromFlags, type TaskFlags } from "./patch-from-flags.ts";
-
-export { renderOutcome as render } from "./outcome.ts";
 
 export interface Input extends ChangeInput, TaskFlags {
   summary?: string;
   remove?: string[];
+}
+
+export interface Output extends TaskOutcome {
+  /** The fields that changed. */
+  updated: string[];
 }
 
 function asScopeEntry(context: Context, text: string): string {
@@ -43,10 +49,8 @@ function removalPatch(context: Context, task: Task, removals: string[]): TaskPat
   return { set };
 }
 
-export async function run(context: Context, input: Input): Promise<TaskOutcome> {
+export async function run(context: Context, input: Input): Promise<Output> {
   const { id, thread, remove = [], summary, ...flags } = input;
-  const isGiven = (value: unknown): boolean =>
-    Array.isArray(value) ? value.length > 0 : typeof value === "string" || !!value;
   if (![remove, summary, ...Object.values(flags)].some(isGiven)) {
     throw new UsageError("there is nothing to update", "See: agentpack task update --help");
   }
@@ -60,5 +64,12 @@ export async function run(context: Context, input: Input): Promise<TaskOutcome> 
   using journal = openJournal(context, input);
   await noteLoosening(journal, before, outcome.task);
   if (flags.title !== undefined && focusOf(journal).task?.id === outcome.task.id) writeTaskFile(journal, outcome.task);
-  return outcome;
+  const updated = [...VALUE_KEYS, ...LIST_KEYS].filter((key) => !Bun.deepEquals(before[key], outcome.task[key]));
+  return { ...outcome, updated: updated.filter((key) => key !== "provisional") };
+}
+
+export function render(output: Output, style: Style): string {
+  const { task, updated } = output;
+  const scope = updated.includes("writeScope") ? `; it may change ${namedFiles(task.writeScope, 8) || "any file"}` : "";
+  return renderOutcome(output, style) + (updated.length > 0 ? ` (updated ${fieldNames(updated)}${scope})` : "");
 }

@@ -26,11 +26,13 @@ function visibleLines(output: string): string[] {
 /** A compiler's errors look like search results, and must never be cut like them: in doubt, it is a log. */
 function detectKind(lines: string[]): OutputKind {
   const share = (pattern: RegExp): number => lines.filter((line) => pattern.test(line)).length / lines.length;
-  if (/^(diff |--- (?!FAIL|PASS|SKIP))/.test(lines[0]!) && share(/^@@ |^diff --git /) > 0) return "diff";
+  if (/^(diff |commit [\da-f]{7}|--- (?!FAIL|PASS|SKIP))/.test(lines[0]!) && share(/^@@+ |^diff --git /) > 0)
+    return "diff";
   if (share(/\berror TS\d+/) > 0) return "tsc";
   if (share(/^Test Suites: /) > 0) return "jest";
   if (share(/^ Test Files {2}/) > 0) return "vitest";
-  if (share(DIAGNOSTIC) > 0) return "generic";
+  // A file may be called error.ts.
+  if (lines.some((line) => DIAGNOSTIC.test(line) && /[\s:]/.test(line) && !TREE_BRANCH.test(line))) return "generic";
   if (share(TREE_BRANCH) > 0.8 || share(LISTED_PATH) > 0.9) return "listing";
   return "generic";
 }

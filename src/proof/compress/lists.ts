@@ -6,8 +6,10 @@ const NAMES_PER_FOLDER = 8;
 const FEWEST_DIFF_LINES = 6;
 const LOCK_FILE = /(\.lock|-lock\.(json|yaml)|go\.sum|\.min\.\w+)"?$/;
 
-const SEARCH_MATCH = /^((?:\w:)?[^:\s][^:]*\.?\w*):(\d+:.*)$/;
-export const LISTED_PATH = /^[^\s:]*[/\\][^:]*$/;
+// Without a line number, only its dot or slash tells a path from the `rg:` of a complaint.
+const SEARCH_MATCH = /^((?:\w:)?(?:[^:\s][^:]*(?=:\d+:)|[^:\s./\\]*[./\\][^:\s]*)):(.*)$/;
+const SEARCH_CONTEXT = /^--$|^[^\s:]+\.[a-z]\w*-\d+-/;
+export const LISTED_PATH = /^[^\s:/\\]*[/\\][^:]*$/;
 export const TREE_BRANCH = /^([│| \u00a0]*)[├└|`][─-]{2} /;
 
 function capped(lines: string[], most: number, noun: string): string[] {
@@ -18,7 +20,9 @@ function capped(lines: string[], most: number, noun: string): string[] {
 
 export function compressDiff(lines: string[], maxLines: number): string[] {
   const text = lines.join("\n");
-  const patches = text.split(/^diff --git /m.test(text) ? /\n(?=diff --git )/ : /\n(?=--- .*\n\+\+\+ )/);
+  const patches = text.split(
+    /^diff --(git|cc) /m.test(text) ? /\n(?=diff --(?:git|cc) |commit [\da-f]{7})/ : /\n(?=--- .*\n\+\+\+ )/,
+  );
   const linesPerFile = Math.max(FEWEST_DIFF_LINES, Math.floor(maxLines / patches.length));
   return patches.flatMap((patch) => {
     const all = patch.split("\n");
@@ -30,8 +34,10 @@ export function compressDiff(lines: string[], maxLines: number): string[] {
         "line",
       );
     const header = all.slice(0, bodyStart).filter((line, at) => at === 0 || !/^(index |--- |\+\+\+ )/.test(line));
-    const changes = all.slice(bodyStart).filter((line) => line !== "" && !line.startsWith(" "));
-    const count = (sign: string): number => changes.filter((line) => line.startsWith(sign)).length;
+    // The diff of a merge has a column of signs for each parent.
+    const width = Math.max(1, all[bodyStart]!.indexOf(" ") - 1);
+    const changes = all.slice(bodyStart).filter((line) => line.slice(0, width).trim() !== "");
+    const count = (sign: string): number => changes.filter((line) => line.slice(0, width).includes(sign)).length;
     const shown = LOCK_FILE.test(header[0] ?? "") ? [] : capped(changes, linesPerFile, "line");
     return [`${header[0] ?? ""} (+${count("+")} -${count("-")})`, ...header.slice(1), ...shown];
   });
@@ -39,9 +45,8 @@ export function compressDiff(lines: string[], maxLines: number): string[] {
 
 /** Lines that are no match, such as the tool's own errors, stay as they are. */
 export function compressSearch(lines: string[], maxLines: number): string[] {
-  const isContext = (line: string): boolean => line === "--" || /^\S+-\d+-/.test(line);
   const byFile = Map.groupBy(
-    lines.filter((line) => SEARCH_MATCH.test(line) || !isContext(line)),
+    lines.filter((line) => !SEARCH_CONTEXT.test(line)),
     (line) => SEARCH_MATCH.exec(line)?.[1],
   );
   const others = byFile.get(undefined) ?? [];
@@ -52,7 +57,13 @@ export function compressSearch(lines: string[], maxLines: number): string[] {
   );
   const groups = [...byFile].flatMap(([path, matches]) => [
     `${path} (${matches.length})`,
-    ...matches.slice(0, Math.max(0, perFile)).map((line) => `  ${line.slice(path!.length + 1).replace(/:\s+/, ": ")}`),
+    ...matches.slice(0, Math.max(0, perFile)).map(
+      (line) =>
+        `  ${line
+          .slice(path!.length + 1)
+          .replace(/^(\d+:)\s+/, "$1 ")
+          .trim()}`,
+    ),
   ]);
   return [...groups, ...capped(others, maxLines, "line")];
 }

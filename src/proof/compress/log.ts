@@ -21,7 +21,8 @@ const JAVASCRIPT: Noise = {
 
 const NOISE: Record<Exclude<LogKind, "generic">, Noise> = {
   pytest: {
-    passing: /^\S+::.* (PASSED|SKIPPED|XFAIL)\b.*%\]$|^(\[gw\d+\] .* )?PASSED \S+::|^(\S+\.py )?[.sx]+\s+\[ *\d+%\]$/,
+    passing:
+      /^[^\s:]+::.* (PASSED|SKIPPED|XFAIL)\b.*%\]$|^(\[gw\d+\] .* )?PASSED \S+::|^(\S+\.py )?[.sx]+\s+\[ *\d+%\]$/,
     chatter: /^(platform \w+ --|rootdir: |cachedir: |plugins: |configfile: |=+ test session starts|(_ )+_?$)/,
   },
   npm: JAVASCRIPT,
@@ -35,16 +36,20 @@ const NOISE: Record<Exclude<LogKind, "generic">, Noise> = {
   go: {
     passing: /^\s*--- (PASS|SKIP): |^ok {2}\t/,
     chatter:
-      /^=== (RUN|PAUSE|CONT|NAME) |^go: downloading |\[no test files\]$|^(created by )?testing\.|^\t(\S*\/)?(testing\/testing|runtime\/panic)\.go:/,
+      /^=== (RUN|PAUSE|CONT|NAME) |^go: downloading |\[no test files\]$|^(created by )?testing\.(?!\w+:\d)|^\t(\S*\/)?(testing\/testing|runtime\/panic)\.go:/,
   },
   tsc: { ownChatter: /^\S+\.([cm]?tsx?|json)$/ },
 };
 
 const FAILURE =
   /error|fail|fatal|panic|exception|traceback|assert|denied|cannot|not ok|timed? ?out|abort|killed|segmentation|[✕×✗●]|^E /i;
-// As in `cart.py:8`, `Cart.cs(8,2)` and `"cart.py", line 8`.
-const LOCATION = /\.\w{1,6}(:\d+|\(\d+,\d+\)|", line \d+)/;
-const LOG_LEVEL = /^\W*(\S+ +){0,2}\W?(TRACE|DEBUG|INFO|WARN(ING)?)\b/;
+// Noise is known by how a line begins, and any tool may begin a verdict in the same way.
+const VERDICT = /(?<![\w/.:@-])(errors?|fail(ed|ures?)?|fatal)(?![\w/@-]|\.\w)/i;
+const FAILURE_COUNT = /\b[1-9]\d* (failed|failing|failures?|errors?)\b|\bFAIL(ED)?:? +[1-9]/;
+// As in `cart.py:8`, `Cart.cs(8,2)`, `"cart.py", line 8`, and `8:2` below a linter's file name.
+const LOCATION = /\.\w{1,6}(:\d+|\(\d+,\d+\)|", line \d+)|^ +\d+:\d+ {2}/;
+const FILE_NAME = /^[^\s/\\]*[/\\]\S*\.\w+$/;
+const LOG_LEVEL = /^\W{0,40}(\S+ +){0,2}\W?(TRACE|DEBUG|INFO|WARN(ING)?)\b/;
 const RULE = /([=_⎯─-])\1{5,}/g;
 const LEAST_REPEATS = 6;
 const CONTEXT_LINES = { before: 3, after: 8 };
@@ -54,13 +59,15 @@ function isFailure(line: string): boolean {
   return FAILURE.test(line) || (LOCATION.test(line) && !LOG_LEVEL.test(line));
 }
 
-/** Lines of one shape differ only in numbers, ids and file names. Failures are alike only when they are equal. */
+/** Lines of one shape differ only in numbers, ids and file names. */
 function shapeOf(line: string): string {
-  return isFailure(line) ? line : line.replace(/\S*[/\\]\S*/g, "/").replace(/\w*\d\w*/g, "0");
+  return line.replace(/(?<!\S)[^\s/\\]*[/\\]\S*/g, "/").replace(/\b[^\W\d]*\d\w*/g, "0");
 }
 
 function withoutRepeats(lines: string[]): string[] {
-  const shapes = lines.map(shapeOf);
+  const failures = lines.map((line, at) => isFailure(line) || (FILE_NAME.test(line) && isFailure(lines[at + 1] ?? "")));
+  // Failures are alike only when they are equal.
+  const shapes = lines.map((line, at) => (failures[at] ? line : shapeOf(line)));
   const positionsByShape = Map.groupBy(lines.keys(), (at) => shapes[at]!);
   const seen = new Set<string>();
   // Ten failures may each be followed by "expected 1, got 2", and each needs its own.
@@ -70,7 +77,7 @@ function withoutRepeats(lines: string[]): string[] {
     const shape = shapes[at]!;
     const total = positionsByShape.get(shape)!.length;
     const isFirst = !seen.has(shape);
-    if (isFirst && isFailure(line)) {
+    if (isFirst && failures[at]) {
       lastFailure = at;
       seenSinceFailure.clear();
     }
@@ -100,12 +107,15 @@ function aroundFailures(lines: string[], maxLines: number): string[] {
 export function compressLog(lines: string[], kind: LogKind, maxLines: number): string[] {
   const noises = kind === "generic" ? [...new Set(Object.values(NOISE))] : [NOISE[kind]];
   const ownChatter = kind === "generic" ? undefined : NOISE[kind].ownChatter;
-  const unpassed = lines.filter((line) => !noises.some(({ passing }) => passing?.test(line)));
+  const isPass = (line: string): boolean =>
+    noises.some(({ passing }) => passing?.test(line)) && !FAILURE_COUNT.test(line);
+  const isChatter = (line: string): boolean => noises.some(({ chatter }) => chatter?.test(line)) && !VERDICT.test(line);
+  const unpassed = lines.filter((line) => !isPass(line));
   const telling = unpassed
-    .filter((line) => !noises.some(({ chatter }) => chatter?.test(line)) && !ownChatter?.test(line))
-    .map((line) => line.replace(RULE, "$1$1$1").replace(/ +\[ *\d+%\]$/, ""));
+    .filter((line) => !isChatter(line) && !ownChatter?.test(line))
+    .map((line) => line.replace(RULE, "$1$1$1").replace(/(?<! ) +\[ *\d+%\]$/, ""));
   const kept = aroundFailures(withoutRepeats(telling), maxLines).filter((line, at, all) => line || all[at - 1]);
   const passed = lines.length - unpassed.length;
   // It comes first so that the log's own verdict stays the last word.
-  return passed > 0 ? [`[${counted(passed, "line")} about single tests that did not fail left out]`, ...kept] : kept;
+  return passed > 0 ? [`[${counted(passed, "line")} about tests that did not fail left out]`, ...kept] : kept;
 }

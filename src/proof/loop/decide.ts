@@ -17,7 +17,7 @@ export interface Attempt extends Pick<Pass, "runner" | "tokens"> {
 
 const RUNNER_CAN_MEND = ["changes", "verification", "acceptance-criteria"];
 // Durations, clock times and addresses differ between two runs of one failure.
-const VOLATILE = /\d+\.\d+|\d+ ?m?s\b|\d\d:\d\d:\d\d|0x[\da-f]+/g;
+const VOLATILE = /(?<!\d)\d+(\.\d+| ?m?s\b)|\d\d:\d\d:\d\d|0x[\da-f]+/g;
 
 const askHuman = (code: string, reason: string): Ruling => ({ decision: "ask-human", code, reason });
 const stop = (code: string, reason: string): Ruling => ({ decision: "stop", code, reason });

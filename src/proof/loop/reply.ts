@@ -1,4 +1,5 @@
 // What a runner said: its last message, and the status line that may end it.
+import { parsedObject } from "../../repo/json.ts";
 import { maybeText, objectOf, oneOf, optional } from "../../tasks/shape.ts";
 
 export interface Reply {
@@ -25,16 +26,10 @@ const isStatusLine = objectOf({
   blocker: optional(orNull),
 });
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
-
 function messageIn(json: string): string | undefined {
-  const { type, result, response, item, part, data } = (parsed(json) ?? {}) as AgentEvent;
+  const { type, result, response, item, part, data } = (
+    json.trimStart().startsWith("{") ? (parsedObject(json) ?? {}) : {}
+  ) as AgentEvent;
   const candidates = [
     type === "result" && result,
     response,
@@ -50,10 +45,10 @@ export function replyIn(standardOutput: string): Reply {
   const text = messageIn(output) ?? output.split("\n").map(messageIn).findLast(Boolean) ?? output;
   // Models like to put the line in a fence.
   const lastLine = text
-    .replace(/[\s`]+$/, "")
+    .replace(/(?<![\s`])[\s`]+$/, "")
     .split("\n")
     .at(-1)!;
-  const line = parsed(lastLine.replace(/^[\s`]+/, ""));
+  const line: unknown = parsedObject(lastLine.replace(/^[\s`]+/, ""));
   if (!isStatusLine(line)) return { text };
   const { status, summary, blocker } = line as Reply;
   return { text, status, summary: summary || undefined, blocker: blocker || undefined };

@@ -1,18 +1,23 @@
 // A version's entry in a changelog, in Markdown or reStructuredText.
+
 import { readdirSync } from "node:fs";
 import type { Config } from "../../repo/config.ts";
 import { Refusal } from "../../repo/errors.ts";
+import { MIB } from "../../repo/read.ts";
 import { type Repository, readRepoText } from "../../repo/repository.ts";
+import { withoutFenced } from "../../tasks/fences.ts";
+import { isSameVersion } from "./manifests.ts";
 
 export interface Entry {
-  version: string;
   heading: string;
   body: string;
 }
 
 export interface Changelog {
   path: string;
-  entries: Entry[];
+  /** As they stand, which is usually the newest first. */
+  versions: string[];
+  entryOf(version: string): Entry | undefined;
 }
 
 interface Heading {
@@ -24,14 +29,14 @@ interface Heading {
 
 const NAMES = ["changelog", "changes", "history", "news"];
 const VERSION = /(?<![\w.])v?(\d+(?:\.\d+)+(?:[-+.]?[a-z][a-z\d]*(?:[.+-][a-z\d]+)*|-\d+(?![\d-]))?)/i;
+// Tildes would be a heading in reStructuredText.
+const FENCE = /^\s*(`{3,})[^`]*$/;
+const LIMIT = { bytes: 16 * MIB };
 const UNDERLINES = "=-~^";
 
-function headingsOf(lines: string[]): Heading[] {
-  let fence: string | undefined;
+function headingsOf(all: string[]): Heading[] {
+  const lines = withoutFenced(all, FENCE);
   return lines.flatMap((text, line) => {
-    const ticks = /^\s*(`{3,})[^`]*$/.exec(text)?.[1];
-    if (ticks && (!fence || ticks.length >= fence.length)) fence = fence ? undefined : ticks;
-    if (fence || ticks) return [];
     const hashes = /^#{1,6}(?=\s)/.exec(text)?.[0];
     if (hashes) return { text: text.slice(hashes.length).trim(), level: hashes.length, line, bodyLine: line + 1 };
     const underline = /^([=~^-])\1{2,}\s*$/.exec(lines[line + 1] ?? "")?.[1];
@@ -40,24 +45,20 @@ function headingsOf(lines: string[]): Heading[] {
   });
 }
 
-function entriesOf(text: string): Entry[] {
+function changelogOf(path: string, text: string): Changelog {
   const lines = text.split("\n");
   const headings = headingsOf(lines);
-  return headings.flatMap(({ text: heading, level, bodyLine }, at) => {
-    const version = VERSION.exec(heading.replace(/\]\([^)]*\)/g, "]"))?.[1];
-    if (!version) return [];
+  const versions = headings.map(({ text }) => VERSION.exec(text.replace(/\]\([^()]*\)/g, "]"))?.[1]);
+  const entryOf = (version: string): Entry | undefined => {
+    const at = versions.findIndex((each) => each && isSameVersion(each, version));
+    if (at < 0) return undefined;
+    const { text: heading, level, bodyLine } = headings[at]!;
     // Some generators head a patch release one level deeper than a minor one.
     const next = headings.slice(at + 1).find((other) => other.level <= level || /^\[?v?\d+\.\d+\.\d/.test(other.text));
-    return {
-      version,
-      heading,
-      body: lines
-        .slice(bodyLine, next?.line)
-        .join("\n")
-        .replace(/^\s*\n/, "")
-        .trimEnd(),
-    };
-  });
+    const body = lines.slice(bodyLine, next?.line).join("\n");
+    return { heading, body: body.replace(/^\s*\n/, "").trimEnd() };
+  };
+  return { path, versions: versions.filter((each) => each !== undefined), entryOf };
 }
 
 export function readChangelog(repo: Repository, config: Config): Changelog | undefined {
@@ -67,8 +68,8 @@ export function readChangelog(repo: Repository, config: Config): Changelog | und
     files.filter((file) => file.toLowerCase().replace(/\.(md|rst|txt)$/, "") === name),
   );
   for (const path of chosen ? [chosen] : usual) {
-    const text = readRepoText(repo, path);
-    if (text !== undefined) return { path, entries: entriesOf(text) };
+    const text = readRepoText(repo, path, LIMIT);
+    if (text !== undefined) return changelogOf(path, text);
   }
   if (chosen) throw new Refusal(`there is no ${chosen}`, "It is the changelog, under [release] in the config.");
   return undefined;

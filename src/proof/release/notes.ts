@@ -1,10 +1,12 @@
 import { Refusal } from "../../repo/errors.ts";
-import { git, nulSeparated, tryGit } from "../../repo/git.ts";
+import { git, nulSeparated } from "../../repo/git.ts";
 import { readHead } from "../../repo/head.ts";
 import { redact } from "../../repo/redact.ts";
 import type { Repository } from "../../repo/repository.ts";
+import { hasCommit } from "../../tasks/changed-set.ts";
 import { markdownOf } from "../report/markdown.ts";
 import type { Release } from "./preflight.ts";
+import { lastTag } from "./preflight.ts";
 
 const MOST_COMMITS = 200;
 
@@ -12,8 +14,9 @@ const MOST_COMMITS = 200;
 export async function notesOf(repo: Repository, { entry, version, tag }: Release): Promise<string> {
   if (entry?.body) return entry.body;
   if (!readHead(repo).commit) throw new Refusal(`neither a changelog nor a commit describes ${version}`);
-  const described = await tryGit(repo, ["describe", "--tags", "--abbrev=0", `--exclude=${tag}`, "HEAD"]);
-  const range = described.ok ? `refs/tags/${described.stdout.toString().trim()}..HEAD` : "HEAD";
+  const end = (await hasCommit(repo, `refs/tags/${tag}`)) ? `refs/tags/${tag}` : "HEAD";
+  const before = await lastTag(repo, end, `--exclude=${tag}`);
+  const range = before ? `refs/tags/${before}..${end}` : end;
   const subjects = nulSeparated(
     await git(repo, ["log", "-z", "--no-merges", "--no-show-signature", "--format=%s", range, "--"]),
   );

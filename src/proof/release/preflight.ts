@@ -25,17 +25,35 @@ export interface Preflight extends Release {
 
 type Finding = [status: Stage["status"], message: string];
 
-/** The version is the first manifest's; without one, the tag's, or the newest in the changelog. */
-export function releaseOf(repo: Repository, config: Config, tag?: string): Release {
+const DEVELOPMENT = /[-.]?(dev(elopment)?|snapshot)\.?\d*$/i;
+
+function versionIn(tag: string | undefined): string | undefined {
+  return tag?.match(/(?<!\d)\d+\.\d.*/)?.[0];
+}
+
+/** The nearest tag at or before `commit`. */
+export async function lastTag(repo: Repository, commit: string, ...filters: string[]): Promise<string | undefined> {
+  const described = repo.git && (await tryGit(repo, ["describe", "--tags", "--abbrev=0", ...filters, commit]));
+  return described?.ok ? described.stdout.toString().trim() : undefined;
+}
+
+/** The release that `tag` names. Without one: the first manifest's, the changelog's newest, or the last tag's. */
+export async function releaseOf(repo: Repository, config: Config, tag?: string): Promise<Release> {
+  const { tag_prefix: prefix } = config.release;
   const stated = statedVersions(repo, config);
   const changelog = readChangelog(repo, config);
-  const version = stated[0]?.version ?? tag?.match(/\d+\.\d.*/)?.[0] ?? changelog?.entries[0]?.version;
+  const version =
+    versionIn(tag) ??
+    stated[0]?.version ??
+    changelog?.versions[0] ??
+    versionIn(await lastTag(repo, "HEAD", `--match=${prefix}[0-9]*`, "--match=[0-9]*"));
   if (!version) {
     const hint = "Give --tag, or name the files that hold it in version_files, under [release] in the config.";
-    throw new Refusal("no manifest or changelog states a version", hint);
+    throw new Refusal("no manifest, changelog or tag states a version", hint);
   }
-  const entry = changelog?.entries.find((each) => isSameVersion(each.version, version));
-  return { version, tag: tag ?? config.release.tag_prefix + version, stated, changelog, entry };
+  // Work on 2.0.0.dev is written down under 2.0.0.
+  const entry = changelog?.entryOf(version) ?? changelog?.entryOf(version.replace(DEVELOPMENT, ""));
+  return { version, tag: tag ?? prefix + version, stated, changelog, entry };
 }
 
 function agreement({ version, stated }: Release): Finding {
@@ -47,7 +65,8 @@ function agreement({ version, stated }: Release): Finding {
 
 function documented({ version, changelog, entry }: Release, unfinished: Stage["status"]): Finding {
   if (!changelog) return ["warn", "there is no changelog"];
-  if (!entry) return ["fail", `${changelog.path} has no heading for ${version}`];
+  if (!entry)
+    return [DEVELOPMENT.test(version) ? unfinished : "fail", `${changelog.path} has no heading for ${version}`];
   if (entry.body === "") return ["fail", `the entry for ${version} in ${changelog.path} is empty`];
   const isUnreleased = /unreleased/i.test(entry.heading) || /^unreleased\.?$/i.test(entry.body.split("\n")[0]!);
   if (isUnreleased) return [unfinished, `${changelog.path} still calls ${version} unreleased`];
@@ -73,7 +92,9 @@ async function tagged(
 
 /** With `tag` the release is being made, so what is unfinished fails; without, it only warns. */
 export async function preflight(repo: Repository, config: Config, tag?: string): Promise<Preflight> {
-  const release = releaseOf(repo, config, tag);
+  // What is about to be released is what the manifests state, and `tagged` holds the tag against that.
+  const own = await releaseOf(repo, config, statedVersions(repo, config).length > 0 ? undefined : tag);
+  const release = { ...own, tag: tag ?? own.tag };
   const unfinished = tag === undefined ? "warn" : "fail";
   const dirty = repo.git ? (await uncommittedChanges(repo)).differences : [];
   const committed: Finding =

@@ -104,7 +104,7 @@ function approach({ decisions, deadEnds, task }: Dossier): Section[] {
 /** The last line of a test runner's output, where it counts the tests. */
 function tallyOf(excerpt: string): string | undefined {
   const line = excerpt.split("\n").findLast((each) => /\b\d+ (passed|passing)\b/.test(each));
-  return line?.match(/\d+ (passed|passing|skipped|xfailed|ignored|pending)\b/g)?.join(", ");
+  return line?.match(/\b\d+ (passed|passing|skipped|xfailed|ignored|pending)\b/g)?.join(", ");
 }
 
 function checkItem({ command, status, run }: Pick<CheckState, "command" | "status" | "run">): Item {

@@ -58,7 +58,7 @@ function jiraAuthorization({ JIRA_BEARER_TOKEN, JIRA_EMAIL, JIRA_API_TOKEN }: En
 }
 
 async function fromJira(env: Environment, key: string): Promise<Details> {
-  const base = env.JIRA_BASE_URL?.replace(/\/+$/, "");
+  const base = env.JIRA_BASE_URL?.replace(/(?<!\/)\/+$/, "");
   const authorization = jiraAuthorization(env);
   if (!base || !authorization) return {};
   if (!/^https?:\/\//.test(base)) return { error: "JIRA_BASE_URL must start with https://" };
