@@ -130,11 +130,30 @@ test.each(
     expectMasked(place, value);
 });
 
+test.each(
+  lines(`
+  db:⏎  user: app⏎  password: §
+  host: localhost⏎user: app⏎⏎# rotated⏎password: §⏎
+  services:⏎  - name: db⏎    password: § # rotate
+  @@ -1,2 +1,2 @@⏎ db:⏎-  user: a⏎+  password: §
+  11| db:⏎12|   password: §
+  [client]⏎user = app⏎password = §
+  [remote "a"]⏎  pass = §
+`),
+)("a password that reads as code is masked among settings: %j", (place) => {
+  for (const password of ["BlueSky", "correct_horse", "open.sesame", "tr0ub[4]dor", "letMeIn!"]) {
+    expectMasked(place, password);
+    expectMasked(place.replaceAll("\n", "\r\n"), password);
+  }
+});
+
 test("values of unusual shape are masked", () => {
   expectMasked("Authorization: Basic §", btoa("me:pw"));
   expectMasked('passphrase = "§"', "correct horse battery staple");
   expectMasked("db://user:§@host/app", "p4ss/w0rd");
   expectMasked("db: {user: a, password: §}", "hunter2");
+  expectMasked('DB_PASSWORD = "§"', "Swordfish");
+  for (const password of ["password123", "admin123", "test-Xk9", "newyork1"]) expectMasked('password = "§"', password);
   expectMasked("**Password**: `§`", "hunter2");
   for (const password of ["my_db_pass_2024", "Xk9(mP2qL", "super-secret-password"])
     expectMasked("password: §", password);
@@ -154,6 +173,16 @@ test.each(
   password = os.environ["DB_PASSWORD"]
   secret: \${{ secrets.DEPLOY_KEY }}
   secrets: inherit
+  class Login(Model):⏎    user: Name⏎    password: HashedText
+  else:⏎    password: HashedText
+  type Login {⏎  id: ID!⏎  password: HashedText!⏎}
+  db:⏎  password: *shared
+  en:⏎  password: Passwort
+  [Serializable]⏎class A {⏎  password = given.Value
+  login(user="a", password="test123")
+  {"password": "testclient", "new_password1": "anewpassword"}
+  user.setPassword("testpass123");
+  "@inquirer/password": "^4.0.23",
   id-token: write
   DB_PASSWORD=$DB_PASSWORD
   DB_PASSWORD=$(cat file)

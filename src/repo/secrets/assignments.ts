@@ -6,6 +6,7 @@ import { type Place, type TiedValue, unquotedValue } from "./unquoted.ts";
 const TRIGGER = /(?:pass|pwd|secret|token|key|auth|credential)[\w-]{0,24}(?![\w.;)-])|identified by(?= ')/gi;
 const LONGEST_NAME = 64;
 const CONTEXT = 200;
+const CONTEXT_ABOVE = 400;
 
 // An assignment in any language, after an optional closing quote and an optional type.
 const ASSIGNS =
@@ -57,7 +58,7 @@ function inspect(text: string, hit: RegExpExecArray): Finding | undefined {
   const start = nameStart(text, hit.index);
   const name = hit[0].includes(" ") ? "PASSWORD" : text.slice(start, end);
   const secretName = secretNamed(name);
-  const before = text.slice(Math.max(0, start - CONTEXT), start);
+  const before = text.slice(Math.max(0, start - CONTEXT_ABOVE), start);
   if (!secretName || before.endsWith(MASK_START)) return undefined;
 
   const isArgument = operator === " " && (name.startsWith("--") || name === "PASSWORD");

@@ -2,7 +2,7 @@
 import { isPlaceholder, looksMadeUp, looksRandom, wordsOf } from "./values.ts";
 
 /** `chosen` values may be any word; `issued` ones are made by a machine; `possible` names mostly mean something else. */
-export type Strength = "chosen" | "issued" | "possible";
+type Strength = "chosen" | "issued" | "possible";
 
 export interface SecretName {
   type: "password" | "secret" | "api-key" | "token";
@@ -24,15 +24,18 @@ const QUALIFIER =
 const NOT_A_VALUE = /^(is|has|use|no|show|hide|allow|require|forgot|public|pub|publishable|site|page|cache)$/;
 const ACCOUNT =
   /^(db|database|user|admin|root|smtp|mail|email|ftp|ssh|proxy|auth|redis|mysql|mongo|pg|postgres|default|key|store)$/;
+const SERVICE = /^(db|database|root|smtp|ftp|redis|mysql|mongo|pg|postgres|keystore|jwt)$/;
 const KEY_KIND =
   /^(api|access|private|priv|signing|encryption|master|account|app|auth|client|license|consumer|hmac|aes|subscription|session|shared|service|admin|deploy)$/;
 const TOKEN_KIND = /^(api|access|auth|oauth|refresh|bearer|bot|session|private|secret|personal|security|admin)$/;
 
 const KEYWORD =
   /^(true|false|null|none|undefined|empty|default|required|optional|string|text|bytes|number|boolean|bool|integer|object|unknown|never|value|input|self|this|hidden|enabled|disabled|inherit|prompt|write|read|pass|passwd|password|token)$/i;
-// Strings that tests put where a password goes. Masking them would hide code, and protect nothing.
-const STAND_IN =
-  /^((test|fake|dummy|some|new|old|bad|wrong|not?)[_-]?)?(pass(word|wd)?|pwd?|secret)$|^(test(ing)?|dummy|fake|example|invalid|wrong|incorrect|foobar)$/i;
+// Strings that tests put where a password goes: they say so, and hold only stock words. Masking them would hide code.
+const MADE_FOR_TESTS =
+  /test|fake|dummy|mock|example|sample|invalid|wrong|incorrect|bad|some|other|new|old|^no|not|foo|^(pass(word|wd)?|pwd?|secret)$/i;
+const ONLY_STOCK_WORDS =
+  /^(?:testing|test|fake|dummy|mock|example|sample|invalid|wrong|incorrect|bad|some|another|other|new|old|not?|foo|bar|my|the|this|is|a|user|client|password|passwd|pass|pwd?|secret|key|token|hash|value|123456|12345|1234|123|[12]|[ _.!-]){1,8}$/i;
 const PROSE_WORD =
   /\b(a|an|the|is|are|be|to|of|for|in|not|no|or|and|your|my|must|de|la|le|du|di|da|pass\w*|secret|key)\b/;
 
@@ -63,9 +66,12 @@ function echoesName(value: string, name: SecretName): boolean {
   return wordsOf(value).some((word) => word === "password" || isOwn(word));
 }
 
-function couldBeChosen(value: string): boolean {
+const isStandIn = (value: string): boolean => ONLY_STOCK_WORDS.test(value) && MADE_FOR_TESTS.test(value);
+
+function couldBeChosen(value: string, { words }: SecretName): boolean {
   if (/\s/.test(value)) return /^[a-z]+( [a-z]+){3,}$/.test(value) && !PROSE_WORD.test(value);
-  // Labels are capitalised, or in another script.
+  // Labels are capitalised, or in another script. That of a service's password takes more than one word.
+  if (/^[A-Z][a-z]+$/.test(value) && words.some((word) => SERVICE.test(word))) return true;
   return /\d/.test(value) || (/^[!-~]+$/.test(value) && !/^[A-Z][a-z-]+[:.]?$|^[A-Z]+(_[A-Z]+)+$/.test(value));
 }
 
@@ -76,6 +82,6 @@ export function isSecretOf(name: SecretName, value: string, tie: Tie): boolean {
   if (name.strength === "issued") {
     return tie !== "near" && value.length >= 8 && (looksMadeUp(value) || (tie === "setting" && value.length >= 16));
   }
-  if (tie === "near") return looksMadeUp(value) && /\d/.test(value) && !/[/:]/.test(value);
-  return tie === "setting" || (couldBeChosen(value) && !(tie === "literal" && STAND_IN.test(value)));
+  if (tie === "near") return looksMadeUp(value) && /\d/.test(value) && !/[/:]/.test(value) && !isStandIn(value);
+  return tie === "setting" || (couldBeChosen(value, name) && !(tie === "literal" && isStandIn(value)));
 }

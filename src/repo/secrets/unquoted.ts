@@ -1,5 +1,7 @@
 // A word without quotes is a value in a config file and an expression in code. Only the lines around it say which.
+
 import type { Tie } from "./names.ts";
+import { isInSettings } from "./surroundings.ts";
 import { looksRandom } from "./values.ts";
 
 export interface Place {
@@ -23,6 +25,8 @@ const OPEN_ENDED = /^[([{/]|^%\w?[{([]|[,;({[]$/;
 const NUMBERED_WORD = /^(?!u?int|base|sha|bytes)(?=\w+!?$)(.*(\d\d|\d[a-z])|[a-z]{5,}\d)/i;
 // A bracket in a generated password, as in `Xk9(mP2q`.
 const UNCLOSED_BRACKET = /^\w{1,32}[([{<][A-Za-z]{0,32}\d[A-Za-z\d]+$/;
+// An alias, an anchor, a tag, a block, a nested value or a path.
+const SETTINGS_SYNTAX = /^[*&!|>[{/]|[,;({[]$/;
 const CLOSING_PUNCTUATION = /[,;.)}\]]{1,4}$/;
 
 const isUpperCase = (name: string): boolean => !/[a-z]/.test(name);
@@ -60,7 +64,11 @@ export function unquotedValue(word: string, after: string, place: Place): TiedVa
   if (setting !== undefined) return { value: setting, tie: "setting" };
   if (operator === " " && before.endsWith("ENV ")) return { value: word, tie: "setting" };
   if (isWholeLine && /[:=]/.test(operator)) {
-    return isPlainSetting(word, after, place) || !readsAsCode(word) ? { value: word, tie: "line" } : undefined;
+    const isValue =
+      isPlainSetting(word, after, place) ||
+      !readsAsCode(word) ||
+      (!SETTINGS_SYNTAX.test(word) && isInSettings(before, operator));
+    return isValue ? { value: word, tie: "line" } : undefined;
   }
   const value = word.replace(CLOSING_PUNCTUATION, "");
   const isDirective = operator === " " && (isWholeLine || name.startsWith("--"));
