@@ -1,12 +1,16 @@
 // From the words of a command line to an operation and its checked input.
+
 import { parseArgs } from "node:util";
 import type { Operation } from "../commands/operation.ts";
 import { OPERATIONS } from "../commands/registry.ts";
-import { GLOBAL_FIELDS, spelling } from "../commands/usage.ts";
+import { flagOf, GLOBAL_FIELDS, spelling } from "../commands/usage.ts";
 import { UsageError } from "../repo/errors.ts";
 import { type Field, type Fields, type ValuesOf, valuesOf } from "../repo/fields.ts";
 
 type Given = Record<string, unknown>;
+
+/** The fields whose flag people leave out. */
+const OFTEN_BARE = ["file", "task", "agent"];
 
 export interface Invocation {
   globals: ValuesOf<typeof GLOBAL_FIELDS>;
@@ -69,7 +73,14 @@ function setPositionals(given: Given, operation: Operation, words: string[]): vo
     given[name] = field.type === "list" ? words.splice(0) : converted(field, words.shift()!);
   }
   if (words.length > 0) {
-    throw new UsageError(`unexpected argument ${JSON.stringify(words[0])}`, `See: agentpack ${operation.name} --help`);
+    const meant = OFTEN_BARE.find(
+      (name) => name in operation.input && !operation.input[name]!.positional && !(name in given),
+    );
+    const suggestion = meant ? `; did you mean ${flagOf(meant)}?` : "";
+    throw new UsageError(
+      `unexpected argument ${JSON.stringify(words[0])}${suggestion}`,
+      `See: agentpack ${operation.name} --help`,
+    );
   }
 }
 

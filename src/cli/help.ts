@@ -2,9 +2,22 @@ import { columns, paragraphs, section } from "../commands/layout.ts";
 import type { Operation, Style } from "../commands/operation.ts";
 import { GROUPS, OPERATIONS } from "../commands/registry.ts";
 import { describeField, GLOBAL_FIELDS, spellingWithValue, synopsis } from "../commands/usage.ts";
+import type { Field } from "../repo/fields.ts";
+
+const SCREEN_COLUMNS = 100;
+
+/** Two columns, of which the second is wrapped to fit the screen. */
+function wrapped(rows: [label: string, text: string][], indent = "  "): string {
+  const room = SCREEN_COLUMNS - indent.length - Math.max(...rows.map(([label]) => Bun.stringWidth(label))) - 2;
+  const linesOf = (text: string): string[] => Bun.wrapAnsi(text, room).split("\n");
+  return columns(
+    rows.flatMap(([label, text]) => linesOf(text).map((line, at) => [at === 0 ? label : "", line])),
+    indent,
+  );
+}
 
 function summaries(operations: Operation[]): string {
-  return columns(operations.map((operation) => [operation.name, operation.summary]));
+  return wrapped(operations.map((operation) => [operation.name, operation.summary]));
 }
 
 function subcommandsOf(name: string): Operation[] {
@@ -12,21 +25,18 @@ function subcommandsOf(name: string): Operation[] {
 }
 
 const LEADING = ["init", "route", "pack", "start", "next", "verify", "finish"];
-const SCREEN_COLUMNS = 100;
 
 /** One screen: the commands that most people need, then the first words of the rest. */
 export function overview(style: Style): string {
   const leading = LEADING.map((name) => OPERATIONS.find((operation) => operation.name === name)!);
-  const room = SCREEN_COLUMNS - Math.max(...GROUPS.map(({ title }) => title.length)) - 2;
-  const rows = GROUPS.flatMap(({ title, operations }) => {
+  const rows = GROUPS.map(({ title, operations }): [string, string] => {
     const words = new Set(operations.map(({ name }) => name.split(" ")[0]!)).difference(new Set(LEADING));
-    const lines = Bun.wrapAnsi([...words].join(" "), room).split("\n");
-    return lines.map((line, at) => [at === 0 ? style.bold(title) : "", line]);
+    return [style.bold(title), [...words].join(" ")];
   });
   return paragraphs(
     "agentpack gives coding agents the code that a task needs, remembers the task, and proves it done.",
     summaries(leading),
-    columns(rows, ""),
+    wrapped(rows, ""),
     "agentpack COMMAND --help gives its options, and agentpack help all describes every command.",
   );
 }
@@ -41,12 +51,18 @@ export function familyHelp(name: string, style: Style): string {
 }
 
 export function operationHelp(operation: Operation, style: Style): string {
-  const fields = Object.entries({ ...operation.input, ...GLOBAL_FIELDS });
-  const options = columns(fields.map(([name, field]) => [spellingWithValue(name, field), describeField(field)]));
+  const fields = Object.entries<Field>({ ...operation.input, ...GLOBAL_FIELDS });
+  const described = (isPositional: boolean): string =>
+    wrapped(
+      fields
+        .filter(([, field]) => Boolean(field.positional) === isPositional)
+        .map(([name, field]) => [spellingWithValue(name, field), describeField(field)]),
+    );
   return paragraphs(
     operation.summary,
     `${style.bold("Usage")}  ${synopsis(operation)}`,
-    section(style.bold("Options"), options),
+    section(style.bold("Arguments"), described(true)),
+    section(style.bold("Options"), described(false)),
     familyHelp(operation.name, style),
     section(style.bold("Examples"), columns((operation.examples ?? []).map((example) => [`agentpack ${example}`]))),
   );

@@ -20,6 +20,7 @@ import {
   showProgress,
 } from "./terminal.ts";
 
+const VERSION_WORDS = ["--version", "-v", "-V"];
 const HELP_WORDS = ["--help", "-h", "help"];
 
 function contextFor({ root, json }: Invocation["globals"]): Context {
@@ -63,7 +64,7 @@ async function runOperation(operation: Operation, args: string[]): Promise<numbe
 
 /** The words name no operation: they ask for help or the version, or hold a mistake. */
 async function answerWithoutOperation(words: string[], json: boolean): Promise<void> {
-  if (words[0] === "--version") return void (await runCli(json ? ["version", "--json"] : ["version"]));
+  if (VERSION_WORDS.includes(words[0] ?? "")) return void (await runCli(json ? ["version", "--json"] : ["version"]));
   const { allCommands, overview, familyHelp, operationHelp } = await import("./help.ts");
   const topic = words.filter((word) => !HELP_WORDS.includes(word));
   if (topic.length === 0) return printHelp(overview, json);
@@ -106,10 +107,17 @@ async function reportFailure(error: unknown, json: boolean): Promise<number> {
   return exitCode;
 }
 
+/** For a line that may not parse. What follows `--` is not ours. */
+function asksForJson(words: string[]): boolean {
+  const ours = words.includes("--") ? words.slice(0, words.indexOf("--")) : words;
+  return ours.some(
+    (word, at) => word === "--json" || word === "--format=json" || (word === "--format" && ours[at + 1] === "json"),
+  );
+}
+
 /** Runs one command line and returns its exit code. */
 export async function runCli(words: string[]): Promise<number> {
-  // What follows `--` is not ours.
-  const json = words.find((word) => word === "--json" || word === "--") === "--json";
+  const json = asksForJson(words);
   try {
     const found = findOperation(commandFirst(words));
     if (found) return await runOperation(...found);

@@ -1,7 +1,6 @@
-// Commands of the tools that agentpack replaces, which go by another name here. They get a suggestion, never an alias.
-import { OPERATIONS } from "./registry.ts";
+// What the tools that agentpack replaces, or habit, call a command of ours. It gets a suggestion, never an alias.
 
-const MERGED_NAMES: Record<string, string> = {
+export const MERGED_NAMES: Record<string, string> = {
   artifacts: "ledger status --artifacts",
   badge: "report --format svg",
   "bundle import-plan": "bundle import",
@@ -12,6 +11,7 @@ const MERGED_NAMES: Record<string, string> = {
   "context handles": "retrieve --list",
   "context pack": "resume",
   "context show": "retrieve HANDLE",
+  done: "finish",
   export: "resume",
   "handoff --write-run": "prepare-pr --summary --write",
   "install-agent": "install --agent NAME",
@@ -25,6 +25,7 @@ const MERGED_NAMES: Record<string, string> = {
   "resume-pack": "resume",
   "review-context": "ready --full",
   schemastore: "schema --catalog",
+  search: "route",
   "set goal": "task update --objective",
   "set next": "task update --next",
   "set status": "task update --summary",
@@ -42,16 +43,10 @@ const MERGED_NAMES: Record<string, string> = {
   "upgrade-harness": "upgrade --dry-run",
 };
 
-/** `line` starts with a command, and its flag if it has one is that command's. */
-function exists(line: string): boolean {
-  const flag = /--([\w-]+)/.exec(line)?.[1]?.replaceAll("-", "_");
-  return OPERATIONS.some(({ name, input }) => new RegExp(`^${name}(?![\\w-])`).test(line) && (!flag || flag in input));
-}
-
 /** The old name that `words` start with, and its new one. */
 export function mergedName(words: string[]): [old: string, now: string] | undefined {
   const old = [words.slice(0, 2).join(" "), words[0] ?? ""].find((name) => Object.hasOwn(MERGED_NAMES, name));
-  return old !== undefined && exists(MERGED_NAMES[old]!) ? [old, MERGED_NAMES[old]!] : undefined;
+  return old === undefined ? undefined : [old, MERGED_NAMES[old]!];
 }
 
 /** Flags that those tools fixed under several names for one idea. */

@@ -23,7 +23,7 @@ export function spelling(name: string, field: Field): string {
 export function spellingWithValue(name: string, field: Field): string {
   if (field.positional || field.type === "boolean") return spelling(name, field);
   const generic = field.type === "integer" || field.type === "number" ? "N" : "TEXT";
-  return `${spelling(name, field)} ${field.placeholder ?? generic}`;
+  return `${spelling(name, field)} ${field.placeholder ?? (field.choices ? "CHOICE" : generic)}`;
 }
 
 export function describeField(field: Field): string {
