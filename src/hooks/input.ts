@@ -1,15 +1,19 @@
 import { parsedObject } from "../repo/json.ts";
+import { checkSize, type Limit } from "../repo/read.ts";
 import { decodeText } from "../repo/text.ts";
 
 const PATIENCE_MS = 1500;
 const MAY_BE_WHOLE = /\}[\s\0]*$/;
 
 /** Standard input, up to its end, the end of a JSON object or a deadline: a host need not close it. */
-export async function readHookInput(): Promise<string> {
+export async function readHookInput(limit: Limit = {}): Promise<string> {
   const chunks: Uint8Array[] = [];
+  let size = 0;
   const text = (): string => decodeText(Buffer.concat(chunks));
   const read = async (): Promise<void> => {
     for await (const chunk of Bun.stdin.stream()) {
+      size += chunk.length;
+      checkSize(size, limit);
       chunks.push(chunk);
       if (MAY_BE_WHOLE.test(String.fromCharCode(...chunk.subarray(-16))) && parsedObject(text())) return;
     }

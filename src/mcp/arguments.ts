@@ -1,9 +1,9 @@
-// From a tool's arguments to operations and their checked input. Arguments that we do not know are passed over.
+// From a tool's arguments to operations and their checked input.
 
 import { type Action, argumentsOf, OPTIONS, type Tool } from "../commands/tools/tool.ts";
 import { UsageError } from "../repo/errors.ts";
-import { type Field, type ValuesOf, valuesOf } from "../repo/fields.ts";
-import { isObject } from "../repo/json.ts";
+import { type Field, isGiven, type ValuesOf, valuesOf } from "../repo/fields.ts";
+import { checkDepth, isObject } from "../repo/json.ts";
 
 export type Given = Record<string, unknown>;
 export type Options = ValuesOf<typeof OPTIONS>;
@@ -12,7 +12,12 @@ export interface Step {
   action: Action;
   input: Given;
   standardInput?: string;
+  /** Arguments that hold a value, and that the action does not take. */
+  unused: string[];
 }
+
+// Our hook marks a subagent, and Gemini CLI orders its calls.
+const ADDED_BY_HOSTS = ["agent_id", "wait_for_previous"];
 
 /** Models quote numbers or fail to, give one item for a list, and fill in what they do not need with empty text. */
 function meant(field: Field, value: unknown): unknown {
@@ -52,8 +57,14 @@ function stepOf(tool: Tool, given: Given, prefix = ""): Step {
     ...Object.fromEntries(known.map((each) => [each.fieldName, each.field])),
   };
   const piped = action.piped && (given[action.piped.name] ?? {});
+  const taken = [...known.map(({ name }) => name), tool.choice?.name, action.piped?.name, ...ADDED_BY_HOSTS];
+  const isUnused = (name: string): boolean =>
+    !taken.includes(name) && !Object.hasOwn(OPTIONS, name) && isGiven(given[name] || undefined);
   return {
     action,
+    unused: Object.keys(given)
+      .filter(isUnused)
+      .map((name) => prefix + name),
     input: valuesOf(fields, values, labelOf),
     standardInput: piped === undefined || typeof piped === "string" ? piped : JSON.stringify(piped),
   };
@@ -61,6 +72,7 @@ function stepOf(tool: Tool, given: Given, prefix = ""): Step {
 
 /** Every item of a batch is checked before any is run. */
 export function stepsOf(tool: Tool, given: Given): Step[] {
+  checkDepth(given, "an argument");
   const { batch } = tool;
   if (!batch) return [stepOf(tool, given)];
   const items = [given[batch] ?? []].flat();

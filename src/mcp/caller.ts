@@ -34,9 +34,11 @@ const HELD_MINUTES = { whereCompactionIsReported: 60, elsewhere: 10 };
 // For the lines that a tool puts around a pack or a page.
 const MARGIN = 500;
 
-async function worded(outcome: Outcome, { format, detail }: Options): Promise<string> {
-  if (format === "json") return outcome.json();
-  if (format === "text" || (!format && detail !== "full")) return outcome.text(PLAIN_STYLE).trimEnd();
+const isData = ({ format, detail }: Options): boolean => (format ? format !== "text" : detail === "full");
+
+async function worded(outcome: Outcome, options: Options): Promise<string> {
+  if (options.format === "json") return outcome.json();
+  if (!isData(options)) return outcome.text(PLAIN_STYLE).trimEnd();
   const { encode } = await import("@toon-format/toon");
   return `@format toon\n${encode(JSON.parse(outcome.json()))}`;
 }
@@ -89,6 +91,9 @@ export class Caller {
   async #run(request: Request, lines: string[], warn: Context["warn"]): Promise<Held | undefined> {
     const { tool, given, client } = request;
     const [steps, options] = [stepsOf(tool, given), optionsOf(tool, given)];
+    const unused = steps.flatMap((step) => step.unused).join(", ");
+    // Data must stay one document.
+    if (unused && !isData(options)) warn(`this call does not take ${unused}, which had no effect`);
     const cwd = await this.folder.current();
     const chat = options.thread_id?.trim() || request.chat;
     const held = this.#heldFor(cwd, request, chat, options, steps);

@@ -1,5 +1,5 @@
 // The MCP server. It speaks both the handshake of 2025 and the stateless revision of 2026, as the client chooses.
-import { PassThrough } from "node:stream";
+
 import {
   CLIENT_INFO_META_KEY,
   ProtocolError,
@@ -18,6 +18,7 @@ import { findRepository } from "../repo/repository.ts";
 import type { Given } from "./arguments.ts";
 import { type Answer, Caller } from "./caller.ts";
 import { Folder, isProject } from "./folder.ts";
+import { limitedMessages } from "./messages.ts";
 import { listingOf } from "./schema.ts";
 
 // A host that only checks that we start is gone by then.
@@ -129,14 +130,17 @@ function exitWithHost(queue: Queue): void {
 /** Ends only with the process. */
 export function serve(set: ToolSet, folderOf: { cwd: string; isFixed: boolean }): Promise<never> {
   const [folder, queue] = [new Folder(folderOf.cwd, folderOf.isFixed), new Queue()];
+  const messages = limitedMessages((refusal) => process.stdout.write(`${JSON.stringify(refusal)}\n`));
   // The transport would drop the calls under way if it saw the end of input.
-  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  const input = process.stdin.pipe(messages, { end: false });
   const open = (): Server => {
     // The next call reports whatever stopped it.
     fillInBackground(folder, queue).catch(() => {});
     return createServer(set, folder, queue);
   };
-  serveStdio(open, { transport: new StdioServerTransport(input, process.stdout) });
+  serveStdio(open, {
+    transport: new StdioServerTransport(input, process.stdout, { maxBufferSize: Number.MAX_SAFE_INTEGER }),
+  });
   exitWithHost(queue);
   return new Promise(() => {});
 }

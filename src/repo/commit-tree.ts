@@ -12,6 +12,8 @@ export interface CommitFile {
   size: number;
 }
 
+// More might not fit on a command line.
+const MOST_NAMED = 200;
 const REGULAR_FILE = /^100\d+ blob (\w+) +(\S+)\t(.*)$/s;
 
 export class CommitTree {
@@ -22,10 +24,13 @@ export class CommitTree {
     readonly files: Map<string, CommitFile>,
   ) {}
 
-  /** `commit` is a full id, as `resolveCommit` gives. */
-  static async open(repo: Repository, commit: string): Promise<CommitTree> {
+  /** `commit` is a full id, as `resolveCommit` gives. With `paths`, the tree need hold no other files. */
+  static async open(repo: Repository, commit: string, paths?: string[]): Promise<CommitTree> {
     const files = new Map<string, CommitFile>();
-    for (const record of nulSeparated(await git(repo, ["ls-tree", "-r", "-l", "-z", "--full-tree", commit]))) {
+    const only = paths && paths.length <= MOST_NAMED ? ["--", ...paths] : [];
+    const listing =
+      paths?.length === 0 ? "" : await git(repo, ["ls-tree", "-r", "-l", "-z", "--full-tree", commit, ...only]);
+    for (const record of nulSeparated(listing)) {
       const [, object, size, path] = REGULAR_FILE.exec(record) ?? [];
       if (object && path)
         files.set(path, { path, object, size: size === "BAD" ? Number.POSITIVE_INFINITY : Number(size) });

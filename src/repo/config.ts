@@ -1,8 +1,9 @@
 import { CONFIG_SECTIONS } from "./config-keys.ts";
 import { UsageError } from "./errors.ts";
 import { type ValuesOf, valuesOf } from "./fields.ts";
-import { isObject, type JsonObject } from "./json.ts";
-import { type Repository, readRepoText, STATE_FOLDER } from "./repository.ts";
+import { checkDepth, isObject, type JsonObject, MAX_DEPTH } from "./json.ts";
+import { MIB } from "./read.ts";
+import { type Repository, readRules, STATE_FOLDER } from "./repository.ts";
 
 export const CONFIG_PATH = `${STATE_FOLDER}/config.toml`;
 
@@ -12,7 +13,9 @@ export type Config = { [Section in keyof typeof CONFIG_SECTIONS]: ValuesOf<(type
 export async function parseToml(text: string, path: string): Promise<JsonObject> {
   const { parse, TomlError } = await import("smol-toml");
   try {
-    return parse(text);
+    const document = parse(text, { maxDepth: MAX_DEPTH });
+    checkDepth(document, path);
+    return document;
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     throw new UsageError(`${path}, line ${error.line}: ${error.message.split("\n")[0]}`);
@@ -31,7 +34,7 @@ export function tableAt(document: JsonObject, section: string): JsonObject {
 
 /** The config as it is written, unchecked; undefined if there is none. */
 export async function readConfigDocument(repo: Repository): Promise<JsonObject | undefined> {
-  const text = readRepoText(repo, CONFIG_PATH);
+  const text = readRules(repo, CONFIG_PATH, { bytes: MIB });
   return text === undefined ? undefined : parseToml(text, CONFIG_PATH);
 }
 

@@ -1,5 +1,7 @@
 // One description of a named value, shared by flags, tool arguments and config keys.
+
 import { UsageError } from "./errors.ts";
+import { redact } from "./redact.ts";
 
 interface FieldTypes {
   string: string;
@@ -35,6 +37,8 @@ export type ValuesOf<F extends Fields> = {
   -readonly [Name in keyof F]: F[Name] extends AlwaysSet ? Given<F[Name]> : Given<F[Name]> | undefined;
 };
 
+const MOST_SHOWN = 200;
+
 const TYPE_CHECKS: Record<Field["type"], [expected: string, accepts: (value: unknown) => boolean]> = {
   string: ["text", (value) => typeof value === "string"],
   integer: ["a whole number", Number.isSafeInteger],
@@ -59,6 +63,12 @@ function valueWhenAbsent(field: Field): unknown {
   return field.type === "boolean" ? (field.default ?? false) : field.default;
 }
 
+function shown(value: unknown): string {
+  const text = typeof value === "number" ? String(value) : JSON.stringify(value);
+  // Redacted before it is cut, since half a secret is no longer recognised.
+  return text.length > MOST_SHOWN ? `${redact(text).slice(0, MOST_SHOWN)}…` : text;
+}
+
 function checkedValue(field: Field, given: unknown, label: string): unknown {
   if (given === undefined || given === null) {
     if (field.required) throw new UsageError(`${label} is required`);
@@ -68,7 +78,7 @@ function checkedValue(field: Field, given: unknown, label: string): unknown {
     typeof item === "string" && field.aliases && Object.hasOwn(field.aliases, item) ? field.aliases[item] : item;
   const value = Array.isArray(given) ? given.map(unaliased) : unaliased(given);
   const expected = unmetExpectation(field, value);
-  if (expected) throw new UsageError(`${label} must be ${expected}, not ${JSON.stringify(given)}`);
+  if (expected) throw new UsageError(`${label} must be ${expected}, not ${shown(given)}`);
   return value;
 }
 

@@ -1,8 +1,10 @@
 // Changes to files that are not ours alone. They are planned first, so that they can be shown, and then applied.
-import { existsSync, lstatSync, readFileSync, realpathSync, rmSync, statSync } from "node:fs";
+
+import { existsSync, lstatSync, realpathSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { Refusal } from "./errors.ts";
 import { withLock } from "./lock.ts";
+import { readBytes } from "./read.ts";
 import { pathWithin, type Repository } from "./repository.ts";
 import { writableStatePath } from "./state.ts";
 import { moveFile, replaceFiles } from "./write.ts";
@@ -43,7 +45,7 @@ function targetOf(repo: Repository, path: string): string {
   return target;
 }
 
-const bytesAt = (target: string): Buffer | undefined => (existsSync(target) ? readFileSync(target) : undefined);
+const bytesAt = (target: string): Buffer | undefined => (existsSync(target) ? readBytes(target) : undefined);
 
 function unchanged(path: string, target: string): FileEdit {
   if (existsSync(target) && !statSync(target).isFile()) throw new Refusal(`${path} is not a file`);

@@ -1,13 +1,14 @@
 import { join } from "node:path";
 import { git, nulSeparated } from "./git.ts";
-import { checkoutAt, type Repository, readRepoText, STATE_FOLDER, staysInside } from "./repository.ts";
+import { checkoutAt, type Repository, readRepoText, requireProject, STATE_FOLDER, staysInside } from "./repository.ts";
 
 export function submodulesOf(repo: Repository): [path: string, checkout: Repository][] {
-  const declared = readRepoText(repo, ".gitmodules")?.matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm) ?? [];
-  return [...declared].flatMap(([, path]) => {
-    const checkout = staysInside(repo, path!) ? checkoutAt(join(repo.root, path!)) : undefined;
+  const declared = readRepoText(repo, ".gitmodules")?.matchAll(/^[ \t]*path[ \t]*=(.+)/gm) ?? [];
+  return [...declared].flatMap(([, value]) => {
+    const path = value!.trim().replace(/^"(.*)"$/, "$1");
+    const checkout = staysInside(repo, path) ? checkoutAt(join(repo.root, path)) : undefined;
     // A submodule's git folder lies in ours or is its own; anything else would lead in circles.
-    return checkout && checkout.git?.dir !== repo.git?.dir ? [[path!, checkout]] : [];
+    return checkout && checkout.git?.dir !== repo.git?.dir ? [[path, checkout]] : [];
   });
 }
 
@@ -17,6 +18,7 @@ export function submodulesOf(repo: Repository): [path: string, checkout: Reposit
  */
 export async function listFiles(repo: Repository): Promise<string> {
   if (!repo.git) {
+    requireProject(repo);
     const { walkFolder } = await import("./walk.ts");
     return walkFolder(repo.root)
       .map((path) => `${path}\0`)

@@ -16,6 +16,10 @@ const FLAGS = [
   "--no-optional-locks",
   "--literal-pathspecs",
   ...["-c", "core.quotePath=false"],
+  // A diff calls a larger file binary, instead of handing us all of it.
+  ...["-c", "core.bigFileThreshold=16m"],
+  // Without it, a diff lists files that were only touched.
+  ...["-c", "diff.autoRefreshIndex=true"],
   // A partial clone would otherwise fetch missing objects from the network.
   ...["-c", "protocol.allow=never"],
 ];

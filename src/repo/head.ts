@@ -1,5 +1,7 @@
 // HEAD and the branch, read from git's files: starting git would cost a hook a fifth of its time.
+
 import { join } from "node:path";
+import { MIB } from "./read.ts";
 import type { Repository } from "./repository.ts";
 import { readTextIfPresent } from "./text.ts";
 
@@ -10,6 +12,8 @@ export interface Head {
   branch?: string;
 }
 
+// Git searches a longer list without reading it.
+const MOST_PACKED_BYTES = 4 * MIB;
 const BRANCHES = "refs/heads/";
 /** What the HEAD file names when refs are kept in a reftable. */
 const REFTABLE_MARK = `${BRANCHES}.invalid`;
@@ -26,8 +30,8 @@ function askGit(gitDir: string): Head {
   return { commit: answer("rev-parse", "--quiet", "--verify", "HEAD"), branch: answer("branch", "--show-current") };
 }
 
-function packedRef(commonDir: string, ref: string): string | undefined {
-  const packed = readTextIfPresent(join(commonDir, "packed-refs")) ?? "";
+function packedRef(path: string, ref: string): string | undefined {
+  const packed = readTextIfPresent(path) ?? "";
   const end = packed.indexOf(` ${ref}\n`);
   return end < 0 ? undefined : packed.slice(packed.lastIndexOf("\n", end) + 1, end);
 }
@@ -39,6 +43,9 @@ export function readHead(repo: Repository): Head {
   if (isCommitId(head)) return { commit: head };
   const ref = head.slice("ref: ".length);
   if (ref === REFTABLE_MARK || !ref.startsWith(BRANCHES)) return askGit(dir);
-  const commit = readTextIfPresent(join(commonDir, ref))?.trim() ?? packedRef(commonDir, ref);
+  const loose = readTextIfPresent(join(commonDir, ref))?.trim();
+  const packed = join(commonDir, "packed-refs");
+  if (loose === undefined && Bun.file(packed).size > MOST_PACKED_BYTES) return askGit(dir);
+  const commit = loose ?? packedRef(packed, ref);
   return commit === undefined || isCommitId(commit) ? { commit, branch: ref.slice(BRANCHES.length) } : askGit(dir);
 }

@@ -1,13 +1,14 @@
 // Our own rules about what stays out. They apply after git's, to the files that git lists.
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
+
+import { posix, resolve } from "node:path";
 import type { Ignore } from "ignore";
 import { CONFIG_PATH, type Config } from "./config.ts";
 import { Refusal, UsageError } from "./errors.ts";
-import { pathWithin, type Repository, readRepoText, staysInside } from "./repository.ts";
-import { contentHash, readTextIfPresent } from "./text.ts";
+import { MIB } from "./read.ts";
+import { pathWithin, type Repository, readRepoText, readRules } from "./repository.ts";
+import { contentHash, counted, readTextIfPresent } from "./text.ts";
 
-export type Verdict = "secret" | "ignored";
+type Verdict = "secret" | "ignored";
 
 export interface IgnoreRules {
   /** Changes whenever a verdict may. */
@@ -35,7 +36,8 @@ const NOISE_FOLDER =
 const INSTALLED_FILE =
   /^\.(agents|claude|codex|cursor|github|opencode)\/(agents|commands|hooks|plugins|rules|skills)\/agentpack(-(handoff|resume|builder))?(\.\w+|\/SKILL\.md)$/;
 
-const nameOf = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+const RULES_LIMIT = { bytes: 4 * MIB };
+const MAX_RULE_LENGTH = 4096;
 
 /** Folders of dependencies and caches. `path` ends in a slash. */
 export function isNoiseFolder(path: string): boolean {
@@ -43,12 +45,17 @@ export function isNoiseFolder(path: string): boolean {
 }
 
 export function isSecret(path: string): boolean {
-  const name = nameOf(path);
+  const name = posix.basename(path);
   return SECRET_NAME.test(name) || (ENV_FILE.test(name) && !ENV_TEMPLATE.test(name)) || SECRET_PATH.test(path);
 }
 
 /** Matches lines of gitignore syntax as git does. Folders are asked about with a trailing slash. */
 export function gitignoreMatcher(rules: string): Ignore {
+  const tooLong = rules.split("\n").find((rule) => rule.length > MAX_RULE_LENGTH && !rule.startsWith("#"));
+  if (tooLong) {
+    const limit = counted(MAX_RULE_LENGTH, "character");
+    throw new Refusal(`the ignore rule that starts with ${tooLong.slice(0, 12)} is over the limit of ${limit}`);
+  }
   // Loaded on use: a warm query finds its verdicts in the index, and never matches a rule.
   const ignore: typeof import("ignore") = require("ignore");
   return ignore({ ignoreCase: false, allowRelativePaths: true }).add(rules);
@@ -57,6 +64,11 @@ export function gitignoreMatcher(rules: string): Ignore {
 /** `path` as a rule that matches it and nothing else. */
 export function exactRule(path: string): string {
   return `/${path.replace(/[\\*?[\]]| $/g, "\\$&")}`;
+}
+
+/** To git, an indented rule or one that starts with `./` matches nothing, which here would show what it should hide. */
+export function asMeant(rules: string): string {
+  return rules.replace(/^[ \t]+/gm, "").replace(/^(!?)\.\//gm, "$1/");
 }
 
 function lazyMatcher(rules: string): (() => Ignore) | undefined {
@@ -72,8 +84,8 @@ function isBroughtBack(path: string, folderEnd: number, own: Ignore): boolean {
 }
 
 function noiseRule(path: string, own: Ignore | undefined): string | undefined {
-  const name = NOISE_NAME.exec(nameOf(path))?.[0];
-  if (name && !own?.test(path).unignored) return name === nameOf(path) ? name : `*${name}`;
+  const name = NOISE_NAME.exec(posix.basename(path))?.[0];
+  if (name && !own?.test(path).unignored) return name === posix.basename(path) ? name : `*${name}`;
   if (INSTALLED_FILE.test(path) && !own?.test(path).unignored) return "installed by agentpack";
   const folder = NOISE_FOLDER.exec(path);
   if (!folder || (own && isBroughtBack(path, folder.index + folder[0].length, own))) return undefined;
@@ -90,14 +102,9 @@ export function ignoreFilePath(repo: Repository, config: Config): string {
   return path;
 }
 
-/** The text of the user's ignore file. To go on without a file that we may not read would show what it hides. */
 export function readIgnoreFile(repo: Repository, path: string): string {
-  if (!existsSync(resolve(repo.root, path))) return "";
-  if (!staysInside(repo, path)) {
-    throw new Refusal(`${path} is a link that leads outside the repository`, "Replace the link with a copy.");
-  }
   // A lone carriage return ends a line, except in the usual rule for macOS's icon files.
-  return (readRepoText(repo, path) ?? "").replace(/\r(?![\n\]])/g, "\n");
+  return (readRules(repo, path, RULES_LIMIT) ?? "").replace(/\r(?![\n\]])/g, "\n");
 }
 
 /** The negations in git's rules at the root. A log that they name is wanted; a lock file is still noise. */
@@ -110,12 +117,8 @@ function gitNegations(repo: Repository): string {
 export function loadIgnoreRules(repo: Repository, config: Config, ownRules?: string): IgnoreRules {
   const file = ignoreFilePath(repo, config);
   const { include_globs, exclude_globs } = config.project;
-  const sources = [
-    ownRules ?? readIgnoreFile(repo, file),
-    include_globs.join("\n"),
-    exclude_globs.join("\n"),
-    gitNegations(repo),
-  ];
+  const written = [ownRules ?? readIgnoreFile(repo, file), include_globs.join("\n"), exclude_globs.join("\n")];
+  const sources = [...written.map(asMeant), gitNegations(repo)];
   const [own, included, excluded, keptByGit] = sources.map(lazyMatcher);
 
   function ignoringRule(path: string): string | undefined {

@@ -1,8 +1,10 @@
 // Edits of someone's JSON, which may have comments and trailing commas. `remove` undoes `set` and `append` byte for
 // byte; jsonc-parser's own `modify` moves comments and reformats neighbouring lines.
+
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode, visit } from "jsonc-parser";
 import { Refusal } from "./errors.ts";
 import { editedInPlace, lineEndOf } from "./in-place.ts";
+import { MAX_DEPTH, tooDeep } from "./json.ts";
 
 export type JsonPath = (string | number)[];
 
@@ -30,7 +32,18 @@ export class JsonDocument {
     private readonly spelled: (text: string) => string,
     private readonly blanks: Blanks,
   ) {
+    this.#checkDepth();
     this.#parse();
+  }
+
+  /** The parser recurses, so this comes first. */
+  #checkDepth(): void {
+    let depth = 0;
+    const enter = (): void => {
+      if (++depth > MAX_DEPTH) throw tooDeep(this.file);
+    };
+    const leave = (): void => void depth--;
+    visit(this.text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave }, OPTIONS);
   }
 
   #refuse(offset: number, problem: string): never {
@@ -106,7 +119,8 @@ export class JsonDocument {
       return;
     }
     // Below any comments, so that each stays beside its own line.
-    const at = start + inside.replace(/[ \t\r\n]+$/, (space) => /^[ \t]*(?=\r?\n)/.exec(space)?.[0] ?? "").length;
+    const at =
+      start + inside.replace(/(?<![ \t\r\n])[ \t\r\n]+$/, (space) => /^[ \t]*(?=\r?\n)/.exec(space)?.[0] ?? "").length;
     const member = inside.includes("\n", at - start) ? onNewLine : ` ${label}${this.#written(value)}`;
     if (!last) this.#splice([at, at, member]);
     else if (this.#commaAfter(last) !== undefined) this.#splice([at, at, `${member},`]);

@@ -1,4 +1,5 @@
 // Looking into JSON, TOML or YAML that anyone may have written.
+import { Refusal } from "./errors.ts";
 
 export type JsonObject = Record<string, unknown>;
 
@@ -24,4 +25,17 @@ export function parsedObject(text: string): JsonObject | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** Far deeper than any settings or arguments, and far short of what would exhaust the stack. */
+export const MAX_DEPTH = 100;
+
+export function tooDeep(name: string): Refusal {
+  return new Refusal(`${name} is nested over the limit of ${MAX_DEPTH} levels`);
+}
+
+export function checkDepth(value: unknown, name: string, room = MAX_DEPTH): void {
+  if (typeof value !== "object" || value === null) return;
+  if (room === 0) throw tooDeep(name);
+  for (const inner of Object.values(value)) checkDepth(inner, name, room - 1);
 }

@@ -21,8 +21,12 @@ function spelledSize(bytes: number): string {
   return bytes < MIB ? `${Math.round(bytes / KIB)} KiB` : `${Math.round((bytes / MIB) * 10) / 10} MiB`;
 }
 
-export function checkSize(size: number, { bytes = DEFAULT_BYTES, name = "the input", hint }: Limit): void {
-  if (size > bytes) throw new TooLarge(`${name} is over the limit of ${spelledSize(bytes)}`, hint);
+export function tooLarge({ bytes = DEFAULT_BYTES, name = "the input", hint }: Limit): TooLarge {
+  return new TooLarge(`${name} is over the limit of ${spelledSize(bytes)}`, hint);
+}
+
+export function checkSize(size: number, limit: Limit): void {
+  if (size > (limit.bytes ?? DEFAULT_BYTES)) throw tooLarge(limit);
 }
 
 /** A pipe or a device does not tell its size beforehand. */

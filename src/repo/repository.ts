@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { Refusal } from "./errors.ts";
 import type { Limit } from "./read.ts";
 import { readText, readTextIfPresent } from "./text.ts";
 
@@ -24,13 +25,21 @@ export function checkoutAt(root: string): Repository | undefined {
   return { root, git: { dir, commonDir } };
 }
 
-export function isHomeFolder(folder: string): boolean {
+function isHomeFolder(folder: string): boolean {
   return existsSync(homedir()) && pathWithin(realpathSync(homedir()), folder) === "";
 }
 
 /** Neither the home folder nor the top of the file system. */
 export function canBeProject({ root }: Repository): boolean {
   return !isHomeFolder(root) && dirname(root) !== root;
+}
+
+export function requireProject(repo: Repository): void {
+  const { root } = repo;
+  if (!canBeProject(repo)) {
+    const what = isHomeFolder(root) ? "your home folder" : "the top of the file system";
+    throw new Refusal(`${root} is ${what}, not a project`, "Run the command in a project's own repository.");
+  }
 }
 
 /** The config is what opts a repository into hooks. */
@@ -103,4 +112,13 @@ export function readRepoText(repo: Repository, path: string, limit?: Limit): str
   return staysInside(repo, path) && statSync(absolute).isFile()
     ? readText(absolute, { name: path, ...limit })
     : undefined;
+}
+
+/** Like `readRepoText`, for a file that says what to leave out. To go on without it would show what it hides. */
+export function readRules(repo: Repository, path: string, limit: Limit): string | undefined {
+  if (!existsSync(resolve(repo.root, path))) return undefined;
+  if (!staysInside(repo, path)) {
+    throw new Refusal(`${path} is a link that leads outside the repository`, "Replace the link with a copy.");
+  }
+  return readText(resolve(repo.root, path), { name: path, ...limit });
 }

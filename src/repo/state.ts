@@ -1,9 +1,10 @@
 // The `.agentpack/` folder. A clone may ship links inside it, so no path here is followed through one.
+
 import { existsSync, lstatSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Refusal } from "./errors.ts";
 import type { Limit } from "./read.ts";
-import { pathWithin, type Repository, STATE_FOLDER } from "./repository.ts";
+import { pathWithin, type Repository, requireProject, STATE_FOLDER } from "./repository.ts";
 import { readTextIfPresent } from "./text.ts";
 import { replaceFile } from "./write.ts";
 
@@ -33,7 +34,10 @@ export function statePath(repo: Repository, name: string): string {
 export function writableStatePath(repo: Repository, name: string): string {
   const path = statePath(repo, name);
   const gitignore = statePath(repo, ".gitignore");
-  if (!existsSync(gitignore)) replaceFile(gitignore, GITIGNORE);
+  if (!existsSync(gitignore)) {
+    if (!repo.git) requireProject(repo);
+    replaceFile(gitignore, GITIGNORE);
+  }
   mkdirSync(join(path, ".."), { recursive: true });
   return path;
 }

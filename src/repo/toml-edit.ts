@@ -1,16 +1,19 @@
 // One table of ours in someone's TOML. It has no markers, because programs that rewrite the file add their own tables
 // between them. Every edit is checked by parsing it.
+
 import { parse, stringify, TomlError } from "smol-toml";
 import { Refusal } from "./errors.ts";
 import { editedInPlace, lineEndOf } from "./in-place.ts";
+import { checkDepth, type JsonObject, MAX_DEPTH } from "./json.ts";
 import { appended, removed } from "./marked-block.ts";
 
-type Table = Record<string, unknown>;
 export type TablePath = [name: string] | [section: string, name: string];
 
-export function parsedToml(text: string, file: string): Table {
+export function parsedToml(text: string, file: string): JsonObject {
   try {
-    return parse(text, { integersAsBigInt: "asNeeded" });
+    const document = parse(text, { integersAsBigInt: "asNeeded", maxDepth: MAX_DEPTH });
+    checkDepth(document, file);
+    return document;
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     throw new Refusal(
@@ -20,8 +23,8 @@ export function parsedToml(text: string, file: string): Table {
   }
 }
 
-function split(document: Table, [section, name]: TablePath): { ours?: Table; theirs: Table } {
-  const { [section]: table, ...others } = document as Record<string, Table>;
+function split(document: JsonObject, [section, name]: TablePath): { ours?: JsonObject; theirs: JsonObject } {
+  const { [section]: table, ...others } = document as Record<string, JsonObject>;
   if (name === undefined) return { ours: table, theirs: others };
   const { ours, theirs } = split(table ?? {}, [name]);
   return { ours, theirs: { ...others, [section]: theirs } };
@@ -45,9 +48,9 @@ function withoutTable(text: string, path: TablePath): string {
   return withoutTable(removed(parts), path);
 }
 
-function withKeys(text: string, path: TablePath, values: Table): string {
+function withKeys(text: string, path: TablePath, values: JsonObject): string {
   const lineEnd = lineEndOf(text);
-  const linesOf = (table: Table): string => stringify(table).trim().replaceAll("\n", lineEnd);
+  const linesOf = (table: JsonObject): string => stringify(table).trim().replaceAll("\n", lineEnd);
   if (!sectionPattern(path).test(text))
     return appended(text, linesOf(path.reduceRight((inner, key) => ({ [key]: inner }), values)), lineEnd);
   return text.replace(sectionPattern(path), (section) =>
@@ -60,10 +63,11 @@ function withKeys(text: string, path: TablePath, values: Table): string {
 }
 
 /** `bytes` with `given` among the table's keys, or without the table when `given` is undefined. */
-export function withTable(bytes: Buffer, file: string, path: TablePath, given: Table | undefined): Buffer {
+export function withTable(bytes: Buffer, file: string, path: TablePath, given: JsonObject | undefined): Buffer {
   return editedInPlace(bytes, file, (text, spelled) => {
-    const values: Table | undefined = given && JSON.parse(spelled(JSON.stringify(given)));
-    const isDone = (ours?: Table): boolean => Bun.deepEquals(ours && { ...ours }, values && { ...ours, ...values });
+    const values: JsonObject | undefined = given && JSON.parse(spelled(JSON.stringify(given)));
+    const isDone = (ours?: JsonObject): boolean =>
+      Bun.deepEquals(ours && { ...ours }, values && { ...ours, ...values });
     const before = split(parsedToml(text, file), path);
     if (isDone(before.ours)) return text;
     const edited = values ? withKeys(text, path, values) : withoutTable(text, path);

@@ -52,7 +52,7 @@ export function walkFolder(root: string, onPassedOver?: OnPassedOver, limit = MA
       const own = rulesFromRoot(folder, readText(join(root, folder, ".gitignore")));
       rules = gitignoreMatcher("")
         .add(inherited ?? "")
-        .add(own);
+        .add(gitignoreMatcher(own));
     }
     for (const entry of entries) {
       if (VERSION_CONTROL.includes(entry.name)) continue;

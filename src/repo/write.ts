@@ -1,6 +1,5 @@
-import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-
 import { errorCode } from "./errors.ts";
 
 export interface Replacement {
@@ -45,10 +44,10 @@ export function replaceFiles(replacements: Replacement[]): void {
     for (const { path, content, mode } of replacements) {
       mkdirSync(dirname(path), { recursive: true });
       rmSync(aside(path), { force: true });
-      writeFileSync(aside(path), content, {
-        flag: "wx",
-        mode: mode ?? statSync(path, { throwIfNoEntry: false })?.mode,
-      });
+      const kept = mode === undefined ? statSync(path, { throwIfNoEntry: false })?.mode : undefined;
+      writeFileSync(aside(path), content, { flag: "wx", mode: mode ?? kept });
+      // The umask narrows a new file's mode.
+      if (kept !== undefined) chmodSync(aside(path), kept);
     }
     for (const { path } of replacements) moveFile(aside(path), path);
   } catch (error) {

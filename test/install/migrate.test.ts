@@ -78,7 +78,9 @@ test("damage is named, secrets are masked, and only evidence is read as evidence
   symlinkSync(repo.path("private.txt"), repo.path(".agentpack/evidence/link.txt"));
   const [{ records, skipped }] = migrate(repo).imports;
   expect(records).toMatchObject({ task: 1, evidence: 2 });
-  expect(skipped).toEqual([expect.stringContaining("task_cart/passport.json"), expect.stringContaining("line 2")]);
+  expect(skipped).toEqual(
+    ["task_cart/passport.json", "line 1", "line 2"].map((place) => expect.stringContaining(place)),
+  );
   expect(journalText(repo)).not.toMatch(new RegExp(`${token}|not evidence`));
 });
 

@@ -91,3 +91,10 @@ test("a folder without git has the files that git would list", () => {
   expect(walkFolder(repo.root)).toEqual(listed.sort());
   expect(() => walkFolder(repo.root, undefined, 3)).toThrow("holds more than 3 files");
 });
+
+test("an indented rule, and one that starts with ./, hide what they name", () => {
+  const rules = rulesOf("  private/  \n\t./notes/*.md\n !./notes/keep.md", { exclude_globs: [" ./gen"] });
+  const hidden = words("private/a.ts notes/a.md gen/a.ts");
+  expect(verdictsOf(rules, hidden)).toEqual(all(hidden, "ignored"));
+  expect(rules.verdict("notes/keep.md")).toBeUndefined();
+});

@@ -26,6 +26,7 @@ const schema = defineOperation({
     redact_paths,
   },
   examples: ["schema > .agentpack/config.schema.json"],
+  needs: { url: "catalog" },
   load: () => import("./schema.ts"),
 });
 

@@ -1,5 +1,4 @@
 import { CONFIG_PATH } from "../../repo/config.ts";
-import { UsageError } from "../../repo/errors.ts";
 import type { Context } from "../operation.ts";
 import { configSchema } from "./config-schema.ts";
 import { SCHEMA_FILE } from "./words.ts";
@@ -11,7 +10,6 @@ export async function run(
   _: Context,
   { catalog, url }: { catalog: boolean; url: string | undefined },
 ): Promise<object> {
-  if (url !== undefined && !catalog) throw new UsageError("--url needs --catalog");
   if (!catalog) return configSchema();
   return {
     name: "agentpack",

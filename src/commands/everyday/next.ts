@@ -1,5 +1,6 @@
 import type { TokenContract } from "../../pack/metadata.ts";
 import { CONFIG_PATH } from "../../repo/config.ts";
+import { requireProject } from "../../repo/repository.ts";
 import { commandLine } from "../command-line.ts";
 import { paragraphs } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
@@ -52,7 +53,7 @@ export function advised(snapshot: Snapshot, input: ThreadInput, fixes: Fix[] = [
 
 /** The config alone: any other file of `init` would count among the task's changes. */
 async function writeConfig(context: Context): Promise<void> {
-  const [{ planConfig, requireProject }, { applyEdits }] = await Promise.all([
+  const [{ planConfig }, { applyEdits }] = await Promise.all([
     import("../setup/init-plan.ts"),
     import("../../repo/file-edits.ts"),
   ]);

@@ -1,9 +1,9 @@
 import { actionOf, applyEdits } from "../../repo/file-edits.ts";
-import { isInitialized } from "../../repo/repository.ts";
+import { isInitialized, requireProject } from "../../repo/repository.ts";
 import { createContext } from "../call.ts";
 import { paragraphs } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
-import { planInit, requireProject } from "../setup/init-plan.ts";
+import { planInit } from "../setup/init-plan.ts";
 import * as summarize from "../setup/summarize.ts";
 import { type BeginInput, type Begun, begin, type Request, renderBegun, requestOf } from "./begin.ts";
 import * as next from "./next.ts";

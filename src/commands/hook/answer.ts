@@ -6,7 +6,8 @@ import type { HookAnswer, HookEvent, HookKind, Payload } from "../../hosts/diale
 import { DIALECTS, hostOf } from "../../hosts/dialects.ts";
 import type { DialectName } from "../../hosts/hook-hosts.ts";
 import { describeFailure } from "../../repo/errors.ts";
-import { parsedObject } from "../../repo/json.ts";
+import { checkDepth, parsedObject } from "../../repo/json.ts";
+import { MIB } from "../../repo/read.ts";
 import { governingRepository, isInitialized, nativePath, type Repository } from "../../repo/repository.ts";
 import { sessionOf } from "../../tasks/session.ts";
 import type { Context } from "../operation.ts";
@@ -30,6 +31,7 @@ export interface HookOutcome {
 }
 
 const GIT_EVENT = "GitAutoRepack";
+const INPUT_LIMIT = { bytes: 16 * MIB, name: "standard input" };
 
 function optedIn(folder: string): Repository | undefined {
   return governingRepository(folder, isInitialized);
@@ -67,9 +69,19 @@ async function withOwedResume(chat: Chat, kind: HookKind, answer: HookAnswer): P
   return { ...answer, context: [resume, answer.context].filter(Boolean).join("\n") || undefined };
 }
 
+async function readPayload(surface: Surface): Promise<Payload | undefined> {
+  const payload = parsedObject(await surface.readStandardInput(INPUT_LIMIT));
+  checkDepth(payload, INPUT_LIMIT.name);
+  return payload;
+}
+
 async function answerHost(surface: Surface, flags: HookFlags, outcome: HookOutcome): Promise<void> {
   const { env } = surface;
-  const given = parsedObject(await surface.readStandardInput());
+  const given = await readPayload(surface).catch((error) => {
+    // To the gate, input that is refused is input that cannot be read.
+    outcome.problem = describeFailure(error).message;
+    return undefined;
+  });
   if (!given && !flags.event) return;
   const payload = { hook_event_name: flags.event, ...given };
   const host = hostOf(payload, env, flags.host);

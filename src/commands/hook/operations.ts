@@ -18,6 +18,7 @@ export const hook = defineOperation({
       description: "Do now what hooks leave to the background: update the caches, or a stale pack too",
     },
   },
+  alone: { refresh: [] },
   examples: ["hook --event GitAutoRepack", "hook --refresh pack"],
   load: () => import("./hook.ts"),
 });

@@ -6,7 +6,7 @@ import { columns, paragraphs, section } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
 import { checkConfig } from "./doctor/config.ts";
 import { examine, type Finding, note } from "./doctor/finding.ts";
-import { checkAnyAgent, checkGlobal, checkHosts } from "./doctor/hosts.ts";
+import { checkAnyAgent, checkHosts } from "./doctor/hosts.ts";
 import { checkHook, checkServer } from "./doctor/probes.ts";
 import { checkExecutable, checkGit } from "./doctor/programs.ts";
 import { checkIgnoreBlock, checkIndex, checkJournal, checkOlderTools, checkThreads } from "./doctor/state.ts";
@@ -63,7 +63,7 @@ async function examineAll(context: Context, input: Input): Promise<Finding[]> {
     ...(await examine("executable", () => checkExecutable(context))),
     ...git,
     ...(canBeProject(repo) ? await examineRepository(context, input, !hasFailed(git)) : [elsewhere]),
-    ...(await examine("global", async () => checkGlobal(await siteOf(repo, env, { global: true })))),
+    ...(await examine("global", async () => checkHosts(await siteOf(repo, env, { global: true }), []))),
   ];
 }
 

@@ -1,7 +1,8 @@
 // What `ignore sync` and `ignore apply` share: a block of ours in the user's ignore file.
+
 import { Refusal } from "../../repo/errors.ts";
 import { actionOf, applyEdits, type FileEdit } from "../../repo/file-edits.ts";
-import { gitignoreMatcher } from "../../repo/ignore.ts";
+import { asMeant, gitignoreMatcher } from "../../repo/ignore.ts";
 import type { MarkedBlock } from "../../repo/marked-block.ts";
 import { type Repository, STATE_FOLDER } from "../../repo/repository.ts";
 import { DEFAULT_IGNORE_FILE } from "./init-plan.ts";
@@ -12,7 +13,9 @@ export function ignoreBlock(path: string, name: string): MarkedBlock {
 
 /** Tells the paths that we may write a rule for: one line can name them, and the user has not asked for them back. */
 export function mayHide(ownRules: string): (path: string) => boolean {
-  const negations = ownRules.split("\n").flatMap((line) => (line.startsWith("!") ? [line.slice(1)] : []));
+  const negations = asMeant(ownRules)
+    .split("\n")
+    .flatMap((line) => (line.startsWith("!") ? [line.slice(1)] : []));
   const wanted = gitignoreMatcher(negations.join("\n"));
   return (path) => !/[\r\n\u2028\u2029]/.test(path) && !wanted.ignores(path);
 }

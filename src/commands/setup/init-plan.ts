@@ -3,11 +3,10 @@
 import { detectChecks } from "../../proof/detect.ts";
 import { CONFIG_PATH, type Config } from "../../repo/config.ts";
 import { CONFIG_SECTIONS } from "../../repo/config-keys.ts";
-import { Refusal } from "../../repo/errors.ts";
 import type { Fields } from "../../repo/fields.ts";
 import { type FileEdit, planEdit } from "../../repo/file-edits.ts";
 import { ignoreFilePath } from "../../repo/ignore.ts";
-import { canBeProject, isHomeFolder, type Repository, readRepoText } from "../../repo/repository.ts";
+import { type Repository, readRepoText } from "../../repo/repository.ts";
 import { statePath } from "../../repo/state.ts";
 
 export const DEFAULT_IGNORE_FILE = CONFIG_SECTIONS.project.ignore_file.default;
@@ -37,14 +36,6 @@ function configTemplate(repo: Repository): string {
     return lines.length > 0 ? `\n[${section}]\n${lines.join("")}` : "";
   });
   return `# Settings for agentpack. Every key is optional, and this file is safe to commit.\n${sections.join("")}${checksSection(repo)}`;
-}
-
-export function requireProject(repo: Repository): void {
-  const { root } = repo;
-  if (!canBeProject(repo)) {
-    const what = isHomeFolder(root) ? "your home folder" : "the top of the file system";
-    throw new Refusal(`${root} is ${what}, not a project`, "Run the command in a project's own repository.");
-  }
 }
 
 function planIfAbsent(repo: Repository, path: string, content: string): FileEdit {

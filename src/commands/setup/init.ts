@@ -1,7 +1,11 @@
 import { chosenHosts } from "../../hosts/install/choose.ts";
 import { type Plan, type PlannedFile, planInstall } from "../../hosts/install/plan.ts";
+import { projectChecks } from "../../proof/checks.ts";
+import { CONFIG_PATH, loadConfig } from "../../repo/config.ts";
 import { Refusal, UsageError } from "../../repo/errors.ts";
-import { paragraphs } from "../layout.ts";
+import { counted } from "../../repo/text.ts";
+import type { Check } from "../../tasks/task.ts";
+import { columns, paragraphs, section } from "../layout.ts";
 import type { Context } from "../operation.ts";
 import { planInit } from "./init-plan.ts";
 import type * as install from "./install.ts";
@@ -16,6 +20,7 @@ interface Input extends Omit<install.Input, "global"> {
 
 interface Initialised extends Report {
   index?: summarize.FilledIndex;
+  checks?: Check[];
 }
 
 export async function run(context: Context, input: Input): Promise<Initialised> {
@@ -45,10 +50,17 @@ export async function run(context: Context, input: Input): Promise<Initialised> 
   await readSharedCache(context);
   const index = await summarize.run(context, { refresh: false });
   if (input.share_cache) await writeSharedCache(context);
-  return { ...report, index };
+  return { ...report, index, checks: projectChecks(repo, await loadConfig(repo)) };
 }
 
 export function render(output: Initialised): string {
-  const closing = output.index && `${summarize.render(output.index)}\nNext: agentpack start "what you want done"`;
-  return paragraphs(describeReport(output, "Set up"), closing ?? "Nothing was written.");
+  const { index, checks = [] } = output;
+  if (!index) return paragraphs(describeReport(output, "Set up"), "Nothing was written.");
+  const checkLines = columns(checks.map(({ name, command }) => [name, command]));
+  return paragraphs(
+    describeReport(output, "Set up"),
+    section(`agentpack verify will run these checks, which ${CONFIG_PATH} sets:`, checkLines),
+    `Indexed ${counted(index.files, "file")}.
+Begin a task: agentpack start "TITLE"`,
+  );
 }

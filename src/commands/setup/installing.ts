@@ -1,4 +1,5 @@
 // What init, install, repair, upgrade and uninstall share: the site, carrying out a plan, and the report.
+
 import { realpathSync } from "node:fs";
 import type { InstallTarget } from "../../hosts/agents.ts";
 import { HOSTS } from "../../hosts/install/hosts.ts";
@@ -7,10 +8,10 @@ import { applyPlan, changesAnything, filesOf, type Plan, type PlannedFile } from
 import { siteOf } from "../../hosts/install/site.ts";
 import { UsageError } from "../../repo/errors.ts";
 import type { EditAction } from "../../repo/file-edits.ts";
+import { requireProject } from "../../repo/repository.ts";
 import { findProgram } from "../../repo/shell.ts";
 import { columns, paragraphs } from "../layout.ts";
 import type { Context } from "../operation.ts";
-import { requireProject } from "./init-plan.ts";
 
 export interface Report {
   /** The repository's, or the home folder. */

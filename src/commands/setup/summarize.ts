@@ -26,5 +26,5 @@ export function run(context: Context, { refresh }: { refresh: boolean }): Promis
 }
 
 export function render({ files, parsed, cached }: FilledIndex): string {
-  return `Indexed ${counted(files, "file")}: ${withThousands(parsed)} parsed now, ${withThousands(cached)} before.`;
+  return `Indexed ${counted(files, "file")}. Of those with an outline, ${withThousands(parsed)} were parsed now and ${withThousands(cached)} before.`;
 }

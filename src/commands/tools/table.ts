@@ -81,7 +81,9 @@ const CORE: Tool[] = [
       dead_end: run("record dead-end", FINDING, { also: ["evidence"] }),
       note: run("note", ["text", "files=file"]),
       source: run("source add", ["text=summary", "path"], { also: ["snippet"] }),
-      evidence: run("evidence add", ["text=summary", "content"], { also: ["kind", "command", "exit_code"] }),
+      evidence: run("evidence add", ["text=summary", "content"], {
+        also: ["kind", "command", "exit_code", "changes_requested"],
+      }),
       checkpoint: run("checkpoint", ["text=summary", "next"]),
     },
   },

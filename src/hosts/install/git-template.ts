@@ -1,8 +1,10 @@
 // Hooks in the template that git copies into each new repository.
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+
+import { existsSync, readdirSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { editedInPlace, lineEndOf } from "../../repo/in-place.ts";
 import { appended, removed } from "../../repo/marked-block.ts";
+import { readBytes } from "../../repo/read.ts";
 import { pathWithin, STATE_FOLDER } from "../../repo/repository.ts";
 import { REPACK, REPACK_HOOKS } from "./git-hooks.ts";
 import { type GitSettings, unixHome } from "./git-settings.ts";
@@ -35,10 +37,10 @@ function holdsOnlyOurs(folder: string, { defaultTemplate }: GitSettings): boolea
   return filesBelow(folder).every((name) => {
     const [file, original] = [join(folder, name), join(defaultTemplate, name)];
     if (!existsSync(file)) return false;
-    const bytes = readFileSync(file);
+    const bytes = readBytes(file);
     const ours = hooks.filter(({ path }) => path === file);
     if (ours.length === 0)
-      return name.endsWith(".sample") || (existsSync(original) && bytes.equals(readFileSync(original)));
+      return name.endsWith(".sample") || (existsSync(original) && bytes.equals(readBytes(original)));
     const rest = ours.reduce<Buffer>((text, part) => part.remove(text, {}), bytes);
     return !rest.equals(bytes) && isBare(rest, ours[0]!.seed);
   });
@@ -81,7 +83,7 @@ function ownTemplate({ env, home }: Site, git: GitSettings): (Part | string)[] {
     ];
   }
   const copies = names.map((name): Part => {
-    const add = (): Buffer => readFileSync(join(git.defaultTemplate, name));
+    const add = (): Buffer => readBytes(join(git.defaultTemplate, name));
     return { ...ownFile(join(folder, name)), add, executable: name.startsWith("hooks/") };
   });
   const samples = filesBelow(folder).filter((name) => name.endsWith(".sample"));

@@ -25,7 +25,11 @@ export const HOSTS: Record<InstallTarget, Host> = {
   copilot,
   opencode,
   cline,
-  generic: { title: "any other agent", project: () => [AGENTS_MD] },
+  generic: {
+    title: "agents that read AGENTS.md",
+    project: () => [AGENTS_MD],
+    next: "for tools and hooks too, name yours, as in: agentpack install --agent claude. Any MCP client can start: agentpack mcp",
+  },
   "claude-desktop": claudeDesktop,
   "git-hooks": gitHooks,
   "git-template": gitTemplate,

@@ -1,6 +1,8 @@
 // Our command in lefthook's YAML. `lefthook install` sets aside any hook script that is not its own.
+
 import { Refusal } from "../../repo/errors.ts";
 import { editedInPlace, lineEndOf } from "../../repo/in-place.ts";
+import { decodeText } from "../../repo/text.ts";
 import { existsAt, type Part, type Site } from "./part.ts";
 
 type Config = Record<string, { commands?: Record<string, unknown> } | undefined>;
@@ -85,7 +87,7 @@ function withCommand(bytes: Buffer, path: string, hook: string, run: string | un
   };
   const parsed = (candidate: Buffer): ReturnType<typeof read> => {
     try {
-      return read(candidate.toString(), hook);
+      return read(decodeText(candidate), hook);
     } catch (error) {
       return refuse((error as Error).message);
     }

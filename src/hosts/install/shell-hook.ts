@@ -1,11 +1,15 @@
 // Our lines in one git hook, beside whatever is there.
+
 import { existsSync, lstatSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { FileEdit } from "../../repo/file-edits.ts";
+import { MIB } from "../../repo/read.ts";
 import { decodeText, readText } from "../../repo/text.ts";
 import { block, EXECUTABLE_MODE, type Part, retiredLines } from "./part.ts";
 
 const SHEBANG = "#!/bin/sh\n";
+// A larger hook is a compiled program.
+const MAX_SCRIPT_BYTES = MIB;
 const ASIDE = ".before-agentpack";
 const OTHER_LANGUAGE = /^#!(?!.*[/ ](ba|da|z|k|a)?sh(\.exe)?(\s|$))/;
 const READS_OWN_NAME =
@@ -37,7 +41,7 @@ export function huskyHook(path: string, body: string): Part {
 function obstacleAt(file: string): "fixed" | "movable" | undefined {
   const entry = lstatSync(file, { throwIfNoEntry: false });
   if (!entry) return undefined;
-  if (!existsSync(file) || !statSync(file).isFile()) return "fixed";
+  if (!existsSync(file) || !statSync(file).isFile() || statSync(file).size > MAX_SCRIPT_BYTES) return "fixed";
   const text = readText(file);
   if (text.includes("\0")) return "fixed";
   // Git skips a hook that is not executable, and it must stay off.

@@ -40,11 +40,3 @@ export function checkAnyAgent(site: Site, user: Site | undefined): Verdict[] {
   const isConnected = installed.some((host) => host === "claude-desktop" || AGENTS.some((agent) => agent === host));
   return isConnected ? [] : [warn("no agent is connected", "agentpack init")];
 }
-
-export function checkGlobal(user: Site): Verdict[] {
-  const verdicts = checkHosts(user, []);
-  const hasHooks = installedHosts(user).some(isGlobalHook);
-  return hasHooks
-    ? verdicts
-    : [...verdicts, note("the optional cd and git template hooks are not installed", "agentpack global-install")];
-}

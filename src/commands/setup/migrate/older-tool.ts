@@ -42,7 +42,7 @@ export function timeOf(value: unknown): string | undefined {
 
 export function objectIn(text: string, where: string, skipped: string[]): JsonObject | undefined {
   const object = parsedObject(text);
-  if (!object) skipped.push(`${where} is not valid JSON`);
+  if (!object) skipped.push(`${where} is not valid JSON, or no object`);
   return object;
 }
 

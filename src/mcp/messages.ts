@@ -1,0 +1,55 @@
+// The client's input, one message a line. Left to the SDK, a message past its limit would end the connection.
+import { Transform } from "node:stream";
+import { ProtocolErrorCode } from "@modelcontextprotocol/server";
+import { MIB, tooLarge } from "../repo/read.ts";
+import { decodeText } from "../repo/text.ts";
+
+const MAX_MESSAGE_BYTES = 16 * MIB;
+
+const LINE_FEED = 0x0a;
+const EDGE_BYTES = 512;
+// The id of a message that is not parsed stands before its parameters, or after them.
+const ID = String.raw`"id"\s*:\s*(-?\d{1,15}|"[\w.:-]*")`;
+const LEADING_ID = new RegExp(String.raw`^\s*\{[^{[]*?${ID}`);
+const TRAILING_ID = new RegExp(String.raw`${ID}[^{}[\]]*\}\s*$`);
+
+function refusalOf(head: Buffer, tail: Buffer): object {
+  const id = LEADING_ID.exec(head.toString())?.[1] ?? TRAILING_ID.exec(tail.toString())?.[1];
+  const { message } = tooLarge({ bytes: MAX_MESSAGE_BYTES, name: "the message" });
+  return { jsonrpc: "2.0", id: id && JSON.parse(id), error: { code: ProtocolErrorCode.InvalidRequest, message } };
+}
+
+/** Passes on whole lines. Of one that is too long it keeps only the two ends, and `reply` gets the refusal. */
+export function limitedMessages(reply: (message: object) => void): Transform {
+  let pieces: Buffer[] = [];
+  let size = 0;
+  let head: Buffer | undefined;
+
+  function add(piece: Buffer): void {
+    pieces.push(piece);
+    size += piece.length;
+    if (size <= MAX_MESSAGE_BYTES) return;
+    const held = Buffer.concat(pieces);
+    head ??= Buffer.from(held.subarray(0, EDGE_BYTES));
+    pieces = [held.subarray(-EDGE_BYTES)];
+  }
+
+  function endLine(lines: Transform): void {
+    if (head) reply(refusalOf(head, pieces[0]!));
+    else if (size > 0) lines.push(`${decodeText(Buffer.concat(pieces))}\n`);
+    [pieces, size, head] = [[], 0, undefined];
+  }
+
+  return new Transform({
+    transform(chunk: Buffer, _, done): void {
+      let start = 0;
+      for (let end = chunk.indexOf(LINE_FEED); end >= 0; end = chunk.indexOf(LINE_FEED, start)) {
+        add(chunk.subarray(start, end));
+        endLine(this);
+        start = end + 1;
+      }
+      add(chunk.subarray(start));
+      done();
+    },
+  });
+}
