@@ -55,6 +55,17 @@ test("a request counts for the task that its chat had at the time", () => {
   expect(requestsByTask(repo)).toEqual({ "": 2, first: 3, second: 1, third: 1 });
 });
 
+test("a new chat's requests go to the task that it would have been given", () => {
+  const repo = project();
+  start(repo, "on main", "--thread", "one");
+  repo.git("switch", "--quiet", "--create", "side");
+  start(repo, "on side", "--thread", "two");
+  repo.git("switch", "--quiet", "main");
+  claudeChat(repo, "new", [{ ...answer("a"), gitBranch: "main" }]);
+  expect(repo.json(["task", "show", "--thread", "new"]).task.title).toBe("on main");
+  expect(requestsByTask(repo)).toEqual({ "on main": 1 });
+});
+
 test("streamed rows and forks count once, subagents count, and other repositories and torn lines do not", () => {
   const repo = project();
   const rows = [answer("a", { output: 1 }), answer("a", { output: 7, content: [{ text: "x".repeat(300_000) }] })];

@@ -27,6 +27,7 @@ interface Row {
   timestamp?: string;
   sessionId?: unknown;
   cwd?: unknown;
+  gitBranch?: string;
   requestId?: string;
   message?: { id?: string; usage?: Record<string, unknown>; content?: (Block | null)[] | string };
   attachment?: { type?: string; content?: unknown };
@@ -73,8 +74,8 @@ export const claude: Format = {
   agent: "claude",
   folders: (env, home) => [join(env.CLAUDE_CONFIG_DIR || join(home, ".claude"), "projects")],
   originOf(path): Origin | undefined {
-    for (const { sessionId, cwd } of rowsOf<Row>(path, () => ['"cwd"'])) {
-      if (typeof sessionId === "string" && typeof cwd === "string") return { chat: sessionId, cwd };
+    for (const { sessionId, cwd, gitBranch: branch } of rowsOf<Row>(path, () => ['"cwd"'])) {
+      if (typeof sessionId === "string" && typeof cwd === "string") return { chat: sessionId, cwd, branch };
     }
     return undefined;
   },

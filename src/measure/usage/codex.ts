@@ -20,6 +20,7 @@ interface Payload {
   id?: unknown;
   session_id?: unknown;
   cwd?: unknown;
+  git?: { branch?: string };
   source?: { subagent?: { thread_spawn?: { parent_thread_id?: unknown } } };
   response_id?: string;
   usage?: Usage;
@@ -81,10 +82,10 @@ export const codex: Format = {
     ["sessions", "archived_sessions"].map((name) => join(env.CODEX_HOME || join(home, ".codex"), name)),
   originOf(path): Origin | undefined {
     const [first] = rowsOf<Row>(path, () => ['"session_meta"']);
-    const { id, session_id, source, cwd } = first?.payload ?? {};
+    const { id, session_id, source, cwd, git } = first?.payload ?? {};
     const chat = session_id ?? source?.subagent?.thread_spawn?.parent_thread_id ?? id;
     if (typeof id !== "string" || typeof chat !== "string" || typeof cwd !== "string") return undefined;
-    return { chat, thread: id, cwd };
+    return { chat, thread: id, cwd, branch: git?.branch };
   },
   requestsIn,
 };

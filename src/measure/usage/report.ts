@@ -73,8 +73,8 @@ export function usageByTask(journal: Journal, transcripts: Transcript[], warn: W
   const links = linksOf(journal.view);
   const timeline = new Timeline(journal.view);
   const attributed = requestsOf(journal, transcripts, warn).map((request) => {
-    const { chat, thread = chat } = request.transcript;
-    const id = links.get(chat) ?? timeline.taskAt(request.time, request.worktree, [thread, chat].map(threadId));
+    const { chat, thread = chat, branch } = request.transcript;
+    const id = links.get(chat) ?? timeline.taskAt(request.time, request.worktree, [thread, chat].map(threadId), branch);
     return { request, id };
   });
   return [...Map.groupBy(attributed.reverse(), ({ id }) => id)].map(([id, own]) => {

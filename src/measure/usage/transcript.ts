@@ -22,6 +22,8 @@ export interface Origin {
   /** The thread of a subagent that has its own. */
   thread?: string;
   cwd: string;
+  /** When it began. */
+  branch?: string;
 }
 
 export interface Format {
