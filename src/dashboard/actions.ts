@@ -15,6 +15,7 @@ interface Size {
 }
 
 const LAST_OUTPUT_MS = 200;
+const MOST_UNREAD = 10_000;
 const CANNOT_START = 126;
 
 export function catalogue(): ActionEntry[] {
@@ -46,7 +47,11 @@ export class Terminals implements Disposable {
     const events = new Readable({ objectMode: true, read: () => {} });
     const send = (event: RunEvent): void => void (events.readable && events.push(event));
     send({ id });
-    const mask = new TerminalMask((output) => send({ output }));
+    const mask = new TerminalMask((output) => {
+      // A terminal cannot be paused, so what its reader has no time for is dropped.
+      if (events.readableLength < MOST_UNREAD) send({ output });
+      else if (events.readableLength === MOST_UNREAD) send({ output: "\r\n[output left out]\r\n" });
+    });
     void this.#spawn(id, args, size, (output) => mask.write(output))
       .catch((error) => {
         mask.write(`${describeFailure(error).message}\r\n`);

@@ -26,6 +26,7 @@ function plain(output: string): string {
 
 /** Puts the codes of `output` back into its `masked` text. Colours come last, where they leave the pen as it was. */
 function withCodes(masked: string, output: string): string {
+  if (masked === plain(output)) return output;
   const codes = output.match(CODES) ?? [];
   const moves = codes.filter((code) => !isColour(code));
   return masked.replaceAll("\t", () => moves.shift() ?? " ") + [...moves, ...codes.filter(isColour)].join("");
@@ -63,7 +64,10 @@ export class TerminalMask {
     this.#context = (this.#context + fresh).slice(-CONTEXT_CHARS);
     let same = 0;
     while (same < before.length && before[same] === after[same]) same++;
-    const shown = after === before + fresh ? output : withCodes(after.slice(same), output);
+    const lines = output.split("\n");
+    // Masking keeps every line.
+    const masked = after.slice(same).split("\n").slice(-lines.length);
+    const shown = lines.map((line, at) => withCodes(masked[at] ?? "", line)).join("\n");
     if (shown) this.show(shown);
   }
 }

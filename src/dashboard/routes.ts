@@ -44,7 +44,7 @@ function checked<F extends Fields>(fields: F, body: Record<string, unknown>): Va
   return valuesOf(fields, body, (field) => field);
 }
 
-function routesOf(workspace: Workspace, terminals: Terminals): Record<string, Route> {
+export function routesOf(workspace: Workspace, terminals: Terminals): Record<string, Route> {
   const run = (args: string[], body: Record<string, unknown>, { signal }: Request): Answer => {
     const { confirmed, ...size } = checked(RUN, body);
     return terminals.run(args, confirmed, size, signal);

@@ -60,6 +60,11 @@ test("other output passes as it is, and typing is echoed at once", () => {
   for (const typed of ["> fix the login", "Password: "]) expect(shown([...typed], { flush: false })).toBe(typed);
 });
 
+test("the lines around a secret keep their colours", () => {
+  const green = "\x1b[32mpassed\x1b[0m\r\n";
+  expect(shown([`${green}${SECRETS[0]}\r\n${green}`])).toBe(`${green}[REDACTED:github-token]\r\n${green}`);
+});
+
 test("a typed command is split at blanks outside quotes", () => {
   const words = ["note", "a 'b' $HOME", "--file=c d", "it's", "", "*"];
   expect(argumentsOf(`agentpack note "a 'b' $HOME" --file='c d' it\\'s "" *`)).toEqual(words);
