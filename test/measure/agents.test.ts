@@ -69,6 +69,14 @@ test("changing a protected file or running out of time is a failure", () => {
   expect(alone(repo, `${FIX}; sleep 30`, "--timeout", "1")).toMatchObject({ success: false, timed_out: true });
 });
 
+test("what the tests write is not held against the agent", () => {
+  const repo = withCase().commit("Keep a log", {
+    "checks/log": "",
+    "checks/tax.sh": `echo ran >> checks/log; grep -q Math.round ${TAX}\n`,
+  });
+  expect(alone(repo, FIX)).toMatchObject({ success: true, protected_changes: [] });
+});
+
 test("the agent cannot read the commit that holds the answer", () => {
   const repo = withCase('base = "HEAD~1"').commit("Fix it", { [TAX]: taxSource("round") });
   const answer = repo.git("rev-parse", "HEAD").trim();

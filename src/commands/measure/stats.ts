@@ -117,10 +117,8 @@ function renderAccuracy(accuracy: Accuracy, style: Style): string {
     ]),
     [percent(accuracy.contextPrecision), "went to edited files or their tests"],
   ];
-  return section(
-    style.bold(`In the first pack of the last ${counted(accuracy.tasks, "finished task")}`),
-    columns(rows),
-  );
+  const tasks = accuracy.tasks === 1 ? "the last finished task" : `each of the last ${accuracy.tasks} finished tasks`;
+  return section(style.bold(`In the first pack of ${tasks}`), columns(rows));
 }
 
 export function render({ repository, task, pack, accuracy }: Output, style: Style): string {

@@ -67,8 +67,8 @@ export async function prepare(place: Workplace, { name, setup_command, test_comm
   const setup = setup_command === undefined ? undefined : await runIn(place, setup_command);
   if (setup && setup.exitCode !== 0)
     throw new Refusal(`${name}: setup_command exited with ${setup.exitCode}`, endOf(setup));
-  const tree = await treeNow(place);
-  if ((await runIn(place, test_command)).exitCode !== 0) return tree;
+  // What the tests write themselves is not the agent's doing.
+  if ((await runIn(place, test_command)).exitCode !== 0) return treeNow(place);
   throw new Refusal(
     `${name}: test_command passes before the agent has run`,
     "Give a base or a setup_command with which it fails.",
