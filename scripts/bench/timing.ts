@@ -1,7 +1,7 @@
 // Times whole processes in a scratch clone.
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { delimiter, dirname, join, resolve } from "node:path";
 
 export const EXECUTABLE = resolve(import.meta.dir, "../../dist/agentpack");
 
@@ -13,10 +13,16 @@ export interface Timing {
   cpuMs?: number;
 }
 
+export interface Run extends Timing {
+  exitCode: number | null;
+  stdout: string;
+  stderr: string;
+}
+
 export class Bench implements Disposable {
-  private readonly home = mkdtempSync(join(tmpdir(), "agentpack-bench-"));
+  readonly home = mkdtempSync(join(tmpdir(), "agentpack-bench-"));
   readonly root = join(this.home, "repo");
-  readonly env = { PATH: process.env.PATH ?? "", HOME: this.home, DO_NOT_TRACK: "1" };
+  readonly env = { PATH: dirname(EXECUTABLE) + delimiter + process.env.PATH, HOME: this.home, DO_NOT_TRACK: "1" };
 
   constructor(repository: string) {
     Bun.spawnSync(["git", "clone", "--quiet", "--shared", resolve(repository), this.root], { stderr: "inherit" });
@@ -25,13 +31,24 @@ export class Bench implements Disposable {
     this.time(["git", "status"]);
   }
 
-  time(command: string[], stdin = ""): Timing {
+  run(command: string[], stdin = ""): Run {
     const start = performance.now();
     const run = Bun.spawnSync(command, { cwd: this.root, env: this.env, stdin: Buffer.from(stdin) });
     const ms = performance.now() - start;
-    if (!run.success) throw new Error(`${command.join(" ")} failed: ${run.stderr}`);
     const { maxRSS, cpuTime } = run.resourceUsage;
-    return { ms, megabytes: maxRSS / 2 ** 20, cpuMs: Number(cpuTime.total) / 1000 };
+    const output = { exitCode: run.exitCode, stdout: `${run.stdout}`, stderr: `${run.stderr}` };
+    return { ms, megabytes: maxRSS / 2 ** 20, cpuMs: Number(cpuTime.total) / 1000, ...output };
+  }
+
+  /** As `run`, for a command that must succeed. */
+  time(command: string[], stdin = ""): Run {
+    const run = this.run(command, stdin);
+    if (run.exitCode !== 0) throw new Error(`${command.join(" ")} failed: ${run.stderr || run.stdout}`);
+    return run;
+  }
+
+  lines(command: string[]): string[] {
+    return this.time(command).stdout.split("\n").filter(Boolean);
   }
 
   output(command: string[]): string {
