@@ -3,6 +3,7 @@ import pageBundle from "../../generated/page.bin" with { type: "file" };
 import { revisions } from "../commands/see/revisions.ts";
 import { describeFailure, UsageError } from "../repo/errors.ts";
 import { type Fields, type ValuesOf, valuesOf } from "../repo/fields.ts";
+import { isObject, type JsonObject, parsedObject } from "../repo/json.ts";
 import { redactedJson } from "../repo/redact.ts";
 import { type Access, HttpRefusal, requireOwnOrigin } from "./access.ts";
 import { catalogue, inspect, type Terminals } from "./actions.ts";
@@ -11,7 +12,7 @@ import { agentsOf, identityOf, overviewOf, read, refusalAsAnswer, type Workspace
 
 /** JSON text, data to send as JSON, or a stream to send as lines of JSON. */
 type Answer = string | object | AsyncIterable<object>;
-type Route = (body: Record<string, unknown>, request: Request) => Answer | Promise<Answer>;
+type Route = (body: JsonObject, request: Request) => Answer | Promise<Answer>;
 
 const TYPES: Record<string, string> = {
   ".html": "text/html",
@@ -19,6 +20,7 @@ const TYPES: Record<string, string> = {
   ".css": "text/css",
   ".svg": "image/svg+xml",
 };
+const MAX_BODY_DEPTH = 16;
 const STATUSES: Record<string, number> = { usage: 400, refused: 422 };
 const HEADERS = {
   // The terminal library writes style elements.
@@ -40,12 +42,12 @@ const RUN = {
   rows: { ...extent, default: 30 },
 } as const;
 
-function checked<F extends Fields>(fields: F, body: Record<string, unknown>): ValuesOf<F> {
+function checked<F extends Fields>(fields: F, body: JsonObject): ValuesOf<F> {
   return valuesOf(fields, body, (field) => field);
 }
 
 export function routesOf(workspace: Workspace, terminals: Terminals): Record<string, Route> {
-  const run = (args: string[], body: Record<string, unknown>, { signal }: Request): Answer => {
+  const run = (args: string[], body: JsonObject, { signal }: Request): Answer => {
     const { confirmed, ...size } = checked(RUN, body);
     return terminals.run(args, confirmed, size, signal);
   };
@@ -60,10 +62,10 @@ export function routesOf(workspace: Workspace, terminals: Terminals): Record<str
       await workspace.indexed;
       for await (const revision of revisions(workspace.context, workspace.thread, signal)) yield { revision };
     },
-    "POST /read": (body) =>
-      read(workspace, checked({ operation: name }, body).operation, { ...(body.input as object) }).catch(
-        refusalAsAnswer,
-      ),
+    "POST /read": ({ input = {}, ...body }) => {
+      if (!isObject(input)) throw new UsageError("input must be a JSON object");
+      return read(workspace, checked({ operation: name }, body).operation, input).catch(refusalAsAnswer);
+    },
     "POST /actions/inspect": (body) => inspect(checked({ args: words }, body).args),
     "POST /actions/run": (body, request) => run(checked({ args: words }, body).args, body, request),
     "POST /actions/input": (body) => {
@@ -102,11 +104,16 @@ function failureResponse(error: unknown): Response {
   return respond(redactedJson({ error: failure }), "application/json", status);
 }
 
-async function bodyOf(request: Request): Promise<Record<string, unknown>> {
+function isShallow(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return levels > 0 && Object.values(value).every((inner) => isShallow(inner, levels - 1));
+}
+
+async function bodyOf(request: Request): Promise<JsonObject> {
   if (request.method === "GET") return {};
-  const body = await request.json().catch(() => undefined);
-  if (typeof body !== "object" || body === null) throw new UsageError("the body must be a JSON object");
-  return body as Record<string, unknown>;
+  const body = parsedObject(await request.text());
+  if (body && isShallow(body, MAX_BODY_DEPTH)) return body;
+  throw new UsageError(`the body must be a JSON object, at most ${MAX_BODY_DEPTH} levels deep`);
 }
 
 export async function handlerOf(

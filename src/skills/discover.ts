@@ -34,8 +34,10 @@ function* documentsAt(
 
 /** The first entry of an identity stands for the later ones. */
 function keepFirst<Kept extends Skill | Rule>(kept: Map<string, Kept>, identity: string, entry: Kept): void {
-  const first = kept.getOrInsert(identity, entry);
-  if (first !== entry) first.copies.push(entry.path);
+  const first = kept.get(identity);
+  if (first) first.copies.push(entry.path);
+  // A copy, since a slice of text would keep its whole file in memory.
+  else kept.set(...(JSON.parse(JSON.stringify([identity, entry])) as [string, Kept]));
 }
 
 export function discover(repo: Repository, sources: Sources): Discovered {

@@ -35,6 +35,7 @@ export interface Rule extends Entry {
 
 const MAX_DESCRIPTION_CHARS = 2000;
 const MAX_LIST_ITEMS = 100;
+const MAX_ITEM_CHARS = 500;
 const OUR_BLOCK = /<!-- *agentpack:((?:\w+:)?)start *-->(?:(?!<!-- *agentpack:).)*<!-- *agentpack:\1end *-->/gs;
 const OUR_FILE = /(^|\/)agentpack([.-][^/]*|([.-][^/]*)?\/SKILL\.md)$/;
 const WITHOUT_SUBSTANCE = /^[^\S\n]*(#.*|@\S+\.md[^\S\n]*)$/gm;
@@ -58,7 +59,10 @@ function negativePhrases(description: string): string[] {
 
 function entryOf(path: string, document: Document, name: string, fallback = ""): Entry {
   const description = (textAt(document, "description", "when_to_use") || fallback).slice(0, MAX_DESCRIPTION_CHARS);
-  const list = (...keys: string[]): string[] => listAt(document, ...keys).slice(0, MAX_LIST_ITEMS);
+  const list = (...keys: string[]): string[] =>
+    listAt(document, ...keys)
+      .slice(0, MAX_LIST_ITEMS)
+      .map((item) => item.slice(0, MAX_ITEM_CHARS));
   return {
     name: name.slice(0, 100),
     path,

@@ -121,6 +121,9 @@ test("what a wrapped agent prints is masked too, in pieces or not", async () => 
 
 test("a request past the limit is refused, and so is a command that cannot start", async () => {
   expect((await server.request("/read", { operation: "x".repeat(5 * 2 ** 20) })).status).toBe(413);
+  const deep = JSON.parse("[".repeat(20) + "]".repeat(20));
+  expect((await server.json("/read", { operation: deep })).error.message).toContain("at most 16 levels deep");
+  expect((await server.json("/read", { operation: "status", input: "x" })).error.message).toContain("input must be");
   expect(await ran("/actions/run", { args: ["route", "--task", "x".repeat(3 * 2 ** 20)] })).toEqual({
     exitCode: 126,
     output: expect.stringMatching(/too long/i),

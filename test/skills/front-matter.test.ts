@@ -59,6 +59,11 @@ test("a description reads the same in every style", () => {
   fc.assert(property, RUNS);
 });
 
+test("only so much of a list is kept", () => {
+  const { triggers } = skillOf("a/SKILL.md", parsed(`triggers: ${"a".repeat(900)}${", b".repeat(200)}`));
+  expect([triggers.length, triggers[0].length]).toEqual([100, 500]);
+});
+
 function readAll(text) {
   const document = parseDocument(text);
   const skill = skillOf("skills/a/SKILL.md", document);
