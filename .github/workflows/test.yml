@@ -28,8 +28,15 @@ jobs:
           node-version: 22
       - if: runner.os == 'Linux'
         run: .ci/run
-      - if: runner.os != 'Linux'
+      - if: runner.os == 'macOS'
         run: npm ci && npm test
+      # Most tests need a POSIX shell, links or file modes. Windows builds, packs, and runs tests that need none.
+      - if: runner.os == 'Windows'
+        run: |
+          npm ci
+          npm run build
+          npx bun test test/repo/redact.test.ts test/repo/editors.test.ts test/cli/registry.test.ts
+          dist/agentpack.exe pack --task describeFailure --stdout | grep "function describeFailure"
 
   clients:
     runs-on: ubuntu-24.04
