@@ -12,6 +12,17 @@ type Given = Record<string, unknown>;
 /** The fields whose flag people leave out. */
 const OFTEN_BARE = ["file", "task", "agent"];
 
+/** The tools that agentpack replaces had several names for one idea. The common one works wherever any of them does. */
+const COMMON_NAMES: Record<string, string> = {
+  out: "output",
+  output: "out",
+  last: "limit",
+  history: "limit",
+  max_files: "limit",
+  client: "host",
+  host: "client",
+};
+
 export interface Invocation {
   globals: ValuesOf<typeof GLOBAL_FIELDS>;
   /** Checked on demand, so that `--help` works on an incomplete command. */
@@ -100,8 +111,11 @@ export function parseInvocation(operation: Operation, args: string[]): Invocatio
   const options: Record<string, { type: "string" | "boolean" }> = {};
   for (const [name, field] of Object.entries(fields)) {
     if (field.positional) continue;
-    flags.set(spelling(name, field), [name, field]);
-    options[spelling(name, field).slice(2)] = { type: field.type === "boolean" ? "boolean" : "string" };
+    const common = COMMON_NAMES[name];
+    for (const flag of [spelling(name, field), ...(common && !(common in fields) ? [flagOf(common)] : [])]) {
+      flags.set(flag, [name, field]);
+      options[flag.slice(2)] = { type: field.type === "boolean" ? "boolean" : "string" };
+    }
   }
 
   const given: Given = {};

@@ -49,11 +49,10 @@ export function mergedName(words: string[]): [old: string, now: string] | undefi
   return old === undefined ? undefined : [old, MERGED_NAMES[old]!];
 }
 
-/** Flags that those tools fixed under several names for one idea. */
+/** Flags that are close in meaning. Since both write, one is only suggested for the other. */
 const FLAG_SYNONYMS = [
-  ["--out", "--output"],
-  ["--limit", "--last", "--history", "--max-files"],
   ["--write", "--yes"],
+  ["--limit", "--last", "--history", "--max-files"],
 ];
 
 /** The flag among `known` that means what `flag` means to another command. */

@@ -87,9 +87,20 @@ export interface Operation extends Declaration {
   load(): Promise<Handler<Record<string, unknown>, unknown>>;
 }
 
-/** Joins a declaration to its handler, and has the compiler check that they agree on the input. */
-export function defineOperation<const F extends Fields, Output>(
-  operation: Declaration<F> & { load(): Promise<Handler<NoInfer<ValuesOf<F>>, Output>> },
+type KeysAt<Step, At extends number> = Step extends (...given: infer Given) => unknown
+  ? `${At}` extends keyof Given
+    ? keyof NonNullable<Given[At]>
+    : never
+  : never;
+/** The fields that a handler names in its types, and those that the surfaces honour for it. */
+type Taken<H> = H extends { run: infer Run; render: infer Render; exitCode?: infer Exit }
+  ? KeysAt<Run, 1> | KeysAt<Render, 2> | KeysAt<Exit, 1> | "redact_paths" | "format"
+  : never;
+type NoneIgnored<Ignored> = [Ignored] extends [never] ? unknown : { ignoredByItsHandler: Ignored };
+
+/** Joins a declaration to its handler. The compiler checks that they agree on the input, and that no field is ignored. */
+export function defineOperation<const F extends Fields, H extends Handler<NoInfer<ValuesOf<F>>, unknown>>(
+  operation: Declaration<F> & { load(): Promise<H> } & NoneIgnored<Exclude<keyof F, Taken<H>>>,
 ): Operation {
   return operation as Operation;
 }

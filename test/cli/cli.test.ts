@@ -1,26 +1,18 @@
 import { expect, test } from "bun:test";
 import { OPERATIONS } from "../../src/commands/registry.ts";
-import { GLOBAL_FIELDS, spelling } from "../../src/commands/usage.ts";
 import { repository } from "../support/sandbox.ts";
 import { runOnTerminal } from "../support/terminal.ts";
 
 const repo = repository({ "a.py": "a = 1\n" });
-const duplicatesIn = (names) => names.filter((name, at) => names.indexOf(name) !== at);
-
-test("no two commands, and no two flags of one command, share a name", () => {
-  expect(duplicatesIn(OPERATIONS.map(({ name }) => name))).toEqual([]);
-  for (const { input } of OPERATIONS) {
-    const fields = [...Object.entries(GLOBAL_FIELDS), ...Object.entries(input)];
-    expect(duplicatesIn(fields.map(([name, field]) => spelling(name, field)))).toEqual([]);
-  }
-});
 
 test("help names every command, and each has its own", () => {
   const overview = repo.ok(["help", "all"]);
   expect(repo.ok([])).toBe(repo.ok(["--help"]));
   for (const { name, summary } of OPERATIONS) {
     expect(overview).toContain(`  ${name}  `);
-    expect(repo.ok([...name.split(" "), "--help"])).toStartWith(summary);
+    const help = repo.ok([...name.split(" "), "--help"]);
+    expect(help).toStartWith(summary);
+    expect(help.match(/^ {2}--.{97,}/gm)).toBeNull();
   }
   expect(repo.ok(["help", "scan"])).toBe(repo.ok(["scan", "-h"]));
   expect(repo.ok(["ignore"])).toContain("ignore sync");
@@ -39,6 +31,7 @@ test.each([
   ["scan --largest 1 --largest 2", "--largest was given twice"],
   ["scan --ignored-summary=no", "--ignored-summary takes no value"],
   ["scan src", 'unexpected argument "src"'],
+  ["install claude", 'unexpected argument "claude"; did you mean --agent?'],
   ["scan --root missing", "--root missing is not a folder"],
   ["scan --root a.py/inner", "--root a.py/inner is not a folder"],
   ["init --agent nobody", "--agent must be one of"],
@@ -49,6 +42,10 @@ test.each([
   const json = repo.run([...line.split(" "), "--json"]);
   expect(json.exitCode).toBe(2);
   expect(JSON.parse(json.stdout).error).toMatchObject({ kind: "usage", message: expect.stringContaining(message) });
+});
+
+test("--format json gives errors as JSON too", () => {
+  expect(JSON.parse(repo.run(["route", "--format", "json", "--since", "nowhere"]).stdout).error.kind).toBe("usage");
 });
 
 test("a refusal exits with 1, and names the next step", () => {

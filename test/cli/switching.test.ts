@@ -12,8 +12,6 @@ test.each([
   ["handoff --write-run", "did you mean prepare-pr --summary --write?"],
   ["upgrade-harness", "did you mean upgrade --dry-run?"],
   ["install claude --write", "agentpack install --agent NAME"],
-  ["resume --output x", "did you mean --out?"],
-  ["monitor --limit 3", "did you mean --last?"],
   ["ledger compact --yes", "did you mean --write?"],
   ["finish --task x", "need --since"],
   ["benchmark --reproduce v0.0.0", `agentpack benchmark --reproduce ${version}`],

@@ -41,6 +41,7 @@ test.each([
   ["explain --file ", "files"],
   ["explain --file=src/", "files"],
   ["retrieve a.py ", "files"],
+  ["compress-output ", "files"],
   ["retrieve -- --", "files"],
   ["scan --root ", "folders"],
   ["completion ", "words bash zsh fish powershell"],

@@ -86,7 +86,9 @@ function everyCandidate(operations: Operation[], line: Line, current: string): C
     const flag = /^(--[^=]+)=/.exec(current)?.[1];
     return flag ? valuesFor(flagsOf(line).get(flag), `${flag}=`) : unusedFlags(line);
   }
-  const positionals = Object.values(line.fields).filter((field) => field.positional);
+  const positionals = Object.entries(line.fields).flatMap(([name, field]) =>
+    field.positional ? { ...field, placeholder: spelling(name, field) } : [],
+  );
   const field = positionals.find(({ type }, at) => at === line.positionals || type === "list");
   const commands = nextSubcommands(operations, line);
   if (!field && commands.length === 0 && !line.flagsEnded) return unusedFlags(line);

@@ -1,0 +1,89 @@
+// What holds over all declarations. The compiler already checks that each handler's types name all its fields.
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { findOperation, parseInvocation } from "../../src/cli/arguments.ts";
+import { MERGED_NAMES } from "../../src/commands/merged-names.ts";
+import { OPERATIONS } from "../../src/commands/registry.ts";
+import { flagOf, GLOBAL_FIELDS, spelling } from "../../src/commands/usage.ts";
+import { CONFIG_SECTIONS } from "../../src/repo/config-keys.ts";
+
+const SOURCE = resolve(import.meta.dir, "../../src");
+const FLAGS = OPERATIONS.flatMap(({ name: command, input }) =>
+  Object.entries(input).flatMap(([name, field]) => (field.positional ? [] : { command, name, field })),
+);
+
+/** Every word of the code that runs, which leaves out types, comments and the declarations themselves. */
+function wordsOfCode() {
+  const transpiler = new Bun.Transpiler({ loader: "ts" });
+  const files = [...new Bun.Glob("**/*.ts").scanSync(SOURCE)].filter(
+    (path) =>
+      !/(operations|fields|config-keys|merged-names|\.d)\.ts$|^commands.(tools.table|setup.doctor.config)/.test(path),
+  );
+  return new Set(files.flatMap((path) => transpiler.transformSync(readFileSync(resolve(SOURCE, path))).match(/\w+/g)));
+}
+
+test("no two commands, and no two flags of one command, share a name", () => {
+  const duplicatesIn = (names) => names.filter((name, at) => names.indexOf(name) !== at);
+  expect(duplicatesIn(OPERATIONS.map(({ name }) => name))).toEqual([]);
+  for (const { input } of OPERATIONS) {
+    const fields = [...Object.entries(GLOBAL_FIELDS), ...Object.entries(input)];
+    expect(duplicatesIn(fields.map(([name, field]) => spelling(name, field)))).toEqual([]);
+  }
+});
+
+test("code reads every flag and every config key", () => {
+  const words = wordsOfCode();
+  const keys = Object.entries(CONFIG_SECTIONS).flatMap(([section, fields]) =>
+    Object.keys(fields).map((name) => ({ command: section, name })),
+  );
+  // A name may be put together from a variable and an ending, such as `_json`.
+  const unread = [...FLAGS, ...keys].filter(({ name }) => !words.has(name) && !words.has(name.match(/_.*/)?.[0]));
+  expect(unread.map(({ command, name }) => `${command}: ${name}`)).toEqual([]);
+});
+
+test("a flag is a switch everywhere or nowhere", () => {
+  // The tools that agentpack replaces gave these two meanings.
+  const inherited = ["check", "refresh", "resume", "summary"];
+  const mixed = [...Map.groupBy(FLAGS, ({ name }) => name)].filter(
+    ([, uses]) => new Set(uses.map(({ field }) => field.type === "boolean")).size > 1,
+  );
+  expect(mixed.map(([name]) => name).sort()).toEqual(inherited);
+});
+
+test.each([
+  ["--out", ["out", "output"]],
+  ["--output", ["out", "output"]],
+  ["--limit", ["limit", "last", "history", "max_files"]],
+  ["--host", ["host", "client"]],
+])("%s works wherever a command has that idea", (flag, names) => {
+  const uses = FLAGS.filter(({ name }) => names.includes(name));
+  expect(new Set(uses.map(({ name }) => name)).size).toBeGreaterThan(1);
+  for (const { command, name, field } of uses) {
+    const [operation] = findOperation(command.split(" "));
+    const lone = { input: { [name]: field }, name: operation.name };
+    const value = field.choices?.[0] ?? "3";
+    expect(parseInvocation(lone, [flag, value]).input()).toEqual(parseInvocation(lone, [flagOf(name), value]).input());
+  }
+});
+
+test("every example parses", () => {
+  for (const line of OPERATIONS.flatMap(({ examples = [] }) => examples)) {
+    const words = line
+      .split(/ [<>|] /)[0]
+      .match(/"[^"]*"|'[^']*'|\S+/g)
+      .map((word) => word.replace(/^(["'])(.*)\1$/, "$2"));
+    expect(() => parseInvocation(...findOperation(words)).input(), line).not.toThrow();
+  }
+});
+
+test("every suggestion names a command, and only flags that it takes", () => {
+  for (const line of Object.values(MERGED_NAMES).flatMap((text) => text.split(", or "))) {
+    const [{ input }, rest] = findOperation(line.split(" "));
+    const flags = Object.keys(input).map(flagOf);
+    expect(
+      rest.filter((word) => word.startsWith("--") && !flags.includes(word)),
+      line,
+    ).toEqual([]);
+  }
+});
