@@ -154,11 +154,11 @@ test("templates overwrite nothing, and the example and the workflow parse", () =
 test("a mistake is named, and nothing to check is no pass", () => {
   const repo = project();
   const mistakes = {
-    "case a: unknown key max_changed_file": caseOf("a", "max_changed_file = 1"),
+    "[[cases]] 1: unknown key max_changed_file": caseOf("a", "max_changed_file = 1"),
     "max_changed_files must be a whole number": caseOf("a", 'max_changed_files = "1"'),
     "two cases have the id a": caseOf("a") + caseOf("a"),
-    "under [[cases]]": '[cases]\nid = "a"\n',
-    "checks 1: command is empty": caseOf("a", "", 'command = " "'),
+    "as [[cases]]": '[cases]\nid = "a"\n',
+    "[[cases.checks]] 1: command is empty": caseOf("a", "", 'command = " "'),
   };
   for (const [message, text] of Object.entries(mistakes)) {
     expect(repo.write({ [FILE]: text }).run(["eval"]).stderr).toContain(message);
@@ -168,6 +168,12 @@ test("a mistake is named, and nothing to check is no pass", () => {
   );
   expect(repo.run(["eval", "--until-pass"]).stderr).toContain("--until-pass needs --watch");
   expect(repo.run(["eval", "--report", "--replay"]).exitCode).toBe(2);
+});
+
+test("a file past its limit is refused", () => {
+  const repo = project();
+  repo.hugeFile(FILE);
+  expect(repo.runCapped(["eval"]).stderr).toContain(`${FILE} is over the limit of 8 MiB`);
 });
 
 test("Ctrl-C during a replay's checkout leaves no worktree, and runs no check", () => {

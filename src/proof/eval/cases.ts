@@ -1,19 +1,25 @@
 // The cases file. People write it, and a misspelt gate must not pass in silence, so every key is checked.
-import { parse, stringify, TomlError } from "smol-toml";
-import { Refusal, UsageError } from "../../repo/errors.ts";
-import { type Fields, type ValuesOf, valuesOf } from "../../repo/fields.ts";
+import { stringify } from "smol-toml";
+import { UsageError } from "../../repo/errors.ts";
+import type { Fields, ValuesOf } from "../../repo/fields.ts";
 import { type FileEdit, planEdit } from "../../repo/file-edits.ts";
 import { redactedJson } from "../../repo/redact.ts";
 import { type Repository, readRepoText, STATE_FOLDER } from "../../repo/repository.ts";
 import { decodeText } from "../../repo/text.ts";
+import {
+  entriesOf,
+  TEXTS as list,
+  readTables,
+  REQUIRED_TEXT as required,
+  TABLES_LIMIT,
+  TEXT as text,
+  withTablesAdded,
+} from "../../repo/toml-tables.ts";
 import { scopeEntry } from "../../tasks/scope.ts";
 
 export const CASES_FILES = [`${STATE_FOLDER}/evals.toml`, "benchmarks/evals.toml"] as const;
 export const PATCH_FOLDER = `${STATE_FOLDER}/evals`;
 
-const text = { type: "string", description: "" } as const;
-const required = { ...text, required: true } as const;
-const list = { type: "list", description: "" } as const;
 const count = { type: "integer", min: 0, description: "" } as const;
 const flag = { type: "boolean", description: "" } as const;
 
@@ -48,8 +54,6 @@ export type GoldenFile = ValuesOf<typeof GOLDEN_FIELDS>;
 export type EvalCase = ValuesOf<typeof CASE_FIELDS> & { checks: CaseCheck[]; golden_files: GoldenFile[] };
 export type NewCase = Partial<Omit<EvalCase, "checks">> & { id: string; checks: Partial<CaseCheck>[] };
 
-type Table = Record<string, unknown>;
-
 export const TEMPLATE = `# Cases for \`agentpack eval\`. Their commands run with your rights, so review this file as you would a script.
 #
 # [[cases]]
@@ -66,76 +70,38 @@ export const TEMPLATE = `# Cases for \`agentpack eval\`. Their commands run with
 # command = "pytest tests/test_auth.py -q"
 `;
 
-function tablesOf(value: unknown, place: string, header: string): Table[] {
-  const isTable = (item: unknown): boolean => typeof item === "object" && !Array.isArray(item);
-  if (value === undefined || (Array.isArray(value) && value.every(isTable))) return value ?? [];
-  throw new UsageError(`${place}: write each entry of ${header} under [[${header}]]`);
-}
-
-function checked<F extends Fields>(fields: F, table: Table, place: string): ValuesOf<F> {
-  const unknown = Object.keys(table).find((key) => !Object.hasOwn(fields, key));
-  if (unknown)
-    throw new UsageError(`${place}: unknown key ${unknown}`, `The keys are: ${Object.keys(fields).join(", ")}`);
-  const blank = Object.keys(fields).find((key) => fields[key]!.required && String(table[key]).trim() === "");
-  if (blank) throw new UsageError(`${place}: ${blank} is empty`);
-  return valuesOf(fields, table, (key) => `${place}: ${key}`);
-}
-
-function caseOf(repo: Repository, { checks, golden_files, ...table }: Table, place: string): EvalCase {
-  const values = checked(CASE_FIELDS, table, place);
-  if (values.require_review_citations) {
-    throw new UsageError(`${place}: require_review_citations cannot be checked, as only packs have citations`);
-  }
+async function parseCases(repo: Repository, path: string, text: string): Promise<EvalCase[]> {
+  const layout = { header: "cases", fields: CASE_FIELDS, others: ["checks", "golden_files"] };
   const scope = (entries: string[]): string[] => entries.map((entry) => scopeEntry(repo, repo.root, entry));
-  const entries = <F extends Fields>(fields: F, value: unknown, key: string): ValuesOf<F>[] =>
-    tablesOf(value, place, `cases.${key}`).map((entry, at) => checked(fields, entry, `${place}, ${key} ${at + 1}`));
-  return {
-    ...values,
-    required_changed_files: scope(values.required_changed_files),
-    forbidden_changed_files: scope(values.forbidden_changed_files),
-    selected_files: scope(values.selected_files),
-    checks: entries(CHECK_FIELDS, checks, "checks"),
-    golden_files: entries(GOLDEN_FIELDS, golden_files, "golden_files"),
-  };
-}
-
-function parseCases(repo: Repository, file: string, content: string): EvalCase[] {
-  let document: Table;
-  try {
-    document = parse(content);
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    throw new UsageError(`${file}, line ${error.line}: ${error.message.split("\n")[0]}`);
-  }
-  const stray = Object.keys(document).find((key) => key !== "cases");
-  if (stray)
-    throw new UsageError(
-      `${file}: unknown key ${stray}`,
-      "A case begins with [[cases]], and a check with [[cases.checks]].",
-    );
-  const cases = tablesOf(document.cases, file, "cases").map((table, at) =>
-    caseOf(repo, table, `${file}, case ${table.id || at + 1}`),
-  );
-  const twin = cases.find(({ id }, at) => cases.findIndex((other) => other.id === id) < at);
-  if (twin) throw new UsageError(`${file}: two cases have the id ${twin.id}`);
-  return cases;
+  const ids = new Set<string>();
+  return (await readTables({ text, path }, layout)).map(({ values, table, label }) => {
+    if (ids.has(values.id)) throw new UsageError(`${path}: two cases have the id ${values.id}`);
+    ids.add(values.id);
+    if (values.require_review_citations) {
+      throw new UsageError(`${label}: require_review_citations cannot be checked, as only packs have citations`);
+    }
+    const inner = <F extends Fields>(key: string, fields: F): ValuesOf<F>[] =>
+      entriesOf(table[key], label, { header: `cases.${key}`, fields }).map((entry) => entry.values);
+    return {
+      ...values,
+      required_changed_files: scope(values.required_changed_files),
+      forbidden_changed_files: scope(values.forbidden_changed_files),
+      selected_files: scope(values.selected_files),
+      checks: inner("checks", CHECK_FIELDS),
+      golden_files: inner("golden_files", GOLDEN_FIELDS),
+    };
+  });
 }
 
 /** Empty if there is no such file. */
-export function readCases(repo: Repository, file: string): EvalCase[] {
-  return parseCases(repo, file, readRepoText(repo, file) ?? "");
+export function readCases(repo: Repository, file: string): Promise<EvalCase[]> {
+  return parseCases(repo, file, readRepoText(repo, file, TABLES_LIMIT) ?? "");
 }
 
 /** Adds to the end, so that all that was written by hand stays as it is. */
-export function planCases(repo: Repository, file: string, cases: NewCase[]): FileEdit {
-  return planEdit(repo, file, (before = Buffer.from(TEMPLATE)) => {
-    if (before.includes(0)) throw new Refusal(`${file} is not UTF-8, so nothing was added`, "Save it as UTF-8.");
-    const added = `\n${stringify(JSON.parse(redactedJson({ cases }))).trim()}\n`;
-    const after = Buffer.concat([
-      before,
-      Buffer.from(before.includes("\r\n") ? added.replaceAll("\n", "\r\n") : added),
-    ]);
-    parseCases(repo, file, decodeText(after));
-    return after;
-  });
+export async function planCases(repo: Repository, file: string, cases: NewCase[]): Promise<FileEdit> {
+  const tables = stringify(JSON.parse(redactedJson({ cases }))).trim();
+  const edit = planEdit(repo, file, (before = Buffer.from(TEMPLATE)) => withTablesAdded(before, file, tables));
+  await parseCases(repo, file, decodeText(edit.after!));
+  return edit;
 }

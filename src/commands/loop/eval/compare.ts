@@ -19,7 +19,7 @@ export async function run(context: Context, input: Input): Promise<Output> {
   const variants = input.compare_variants!.split(":");
   if (variants.length !== 2 || variants.includes(""))
     throw new UsageError("--compare-variants takes two names, as in baseline:agentpack");
-  const { file, cases } = suiteOf(context, input);
+  const { file, cases } = await suiteOf(context, input);
   const ids = cases.map(({ id }) => id);
   return { variants, cases: compareVariants(resultsOf(context.repo, file, ids), ids, variants) };
 }

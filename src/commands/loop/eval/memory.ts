@@ -41,7 +41,7 @@ async function sideOf(outer: Context, suite: Suite, evalCase: EvalCase, input: I
 }
 
 export async function run(context: Context, input: Input): Promise<Output> {
-  const suite = suiteOf(context, input);
+  const suite = await suiteOf(context, input);
   const byUse = Object.groupBy(suite.cases, (each) => (each.required_changed_files.length > 0 ? "usable" : "skipped"));
   if (!byUse.usable) throw new Refusal("no case has required_changed_files, so there is no recall to measure");
   const cases: Output["cases"] = [];

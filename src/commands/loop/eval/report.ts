@@ -1,8 +1,9 @@
 import { quoteName } from "../../../pack/markdown.ts";
 import { resultsOf, type StoredResult } from "../../../proof/eval/results.ts";
 import { paragraphs } from "../../layout.ts";
+import { markdownTable } from "../../markdown-table.ts";
 import type { Context } from "../../operation.ts";
-import { flat, minuteOf } from "../../records/describe.ts";
+import { minuteOf } from "../../records/describe.ts";
 import { resultWord } from "./compare.ts";
 import { type Input, suiteOf } from "./suite.ts";
 
@@ -13,15 +14,10 @@ export interface Output {
 }
 
 export async function run(context: Context, input: Input): Promise<Output> {
-  const { file, cases } = suiteOf(context, input);
+  const { file, cases } = await suiteOf(context, input);
   const ids = cases.map(({ id }) => id);
   const results = resultsOf(context.repo, file, ids);
   return { file, results, not_run: ids.filter((id) => !results.some((result) => result.id === id)) };
-}
-
-function table(heads: string[], rows: string[][]): string {
-  const cell = (text: string): string => flat(text, 300).replace(/[\\|<[`]/g, "\\$&");
-  return [heads, heads.map(() => "---"), ...rows].map((row) => `| ${row.map(cell).join(" | ")} |`).join("\n");
 }
 
 function variantSection([variant, results]: [string, StoredResult[]]): string {
@@ -33,7 +29,7 @@ function variantSection([variant, results]: [string, StoredResult[]]): string {
   });
   return paragraphs(
     `## ${quoteName(variant)}: ${results.length - failed.length} of ${results.length} passed`,
-    table(["Case", "Result", "Run (UTC)", "Findings"], rows),
+    markdownTable(["Case", "Result", "Run (UTC)", "Findings"], rows),
     failed.length > 0 &&
       `Failures by class: ${classes.map(([name, { length }]) => `${quoteName(name)} ${length}`).join(", ")}`,
   );

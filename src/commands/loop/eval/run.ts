@@ -70,7 +70,7 @@ async function watch(context: Context, first: Suite, input: Input): Promise<Outp
   for (;;) {
     let before = await look();
     try {
-      suite = suiteOf(context, input);
+      suite = await suiteOf(context, input);
       before = await look();
       const output = await runSuite(context, suite, input);
       if (output.interrupted || (output.passed && input.until_pass)) return output;
@@ -85,8 +85,8 @@ async function watch(context: Context, first: Suite, input: Input): Promise<Outp
   }
 }
 
-export function run(context: Context, input: Input): Promise<Output> {
-  return (input.watch ? watch : runSuite)(context, suiteOf(context, input), input);
+export async function run(context: Context, input: Input): Promise<Output> {
+  return (input.watch ? watch : runSuite)(context, await suiteOf(context, input), input);
 }
 
 function caseLines({ id, passed, failure_class, findings }: CaseResult, style: Style): string[] {

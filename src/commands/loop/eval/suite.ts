@@ -37,9 +37,9 @@ export function casesFileOf(context: Context, { file }: Input): string {
   return CASES_FILES.find((path) => existsSync(join(context.repo.root, path))) ?? CASES_FILES[0];
 }
 
-export function suiteOf(context: Context, input: Input): Suite {
+export async function suiteOf(context: Context, input: Input): Promise<Suite> {
   const file = casesFileOf(context, input);
-  const all = readCases(context.repo, file);
+  const all = await readCases(context.repo, file);
   if (all.length === 0) {
     throw new Refusal(
       `there is no case in ${file}`,

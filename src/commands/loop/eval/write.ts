@@ -64,7 +64,7 @@ async function checksFor(context: Context, task: Task | undefined, { check }: In
 async function planCapture(context: Context, file: string, id: string, input: Input): Promise<Plan> {
   const { repo } = context;
   if (!CASE_ID.test(id)) throw new UsageError("--capture takes an id of letters, digits, dots and dashes");
-  if (readCases(repo, file).some((each) => each.id.toLowerCase() === id.toLowerCase())) {
+  if ((await readCases(repo, file)).some((each) => each.id.toLowerCase() === id.toLowerCase())) {
     throw new Refusal(`${file} already has a case called ${id}`, "Choose another id, or remove that case.");
   }
   using journal = openJournal(context, {});
@@ -95,17 +95,20 @@ async function planCapture(context: Context, file: string, id: string, input: In
   if (actionOf(patchEdit) === "update") throw new Refusal(`${patch_file} exists`, "Choose another id, or remove it.");
   // A patch whose line ends git had converted would no longer apply.
   const attributes = ifAbsent(context, `${PATCH_FOLDER}/.gitattributes`, "*.patch -text -whitespace\n");
-  const edits = [planCases(repo, file, [captured]), patchEdit, ...(attributes.before ? [] : [attributes])];
+  const edits = [await planCases(repo, file, [captured]), patchEdit, ...(attributes.before ? [] : [attributes])];
   return { edits, added: [id], warnings };
 }
 
-function planEpisodes(context: Context, file: string): Plan {
+async function planEpisodes(context: Context, file: string): Promise<Plan> {
   using journal = openJournal(context, {});
   // An id ends with its task's, so a task that was renamed is still known.
   const taskOf = ({ id }: { id: string }): string => id.slice(id.lastIndexOf("-") + 1);
-  const known = new Set(readCases(context.repo, file).map(taskOf));
+  const known = new Set((await readCases(context.repo, file)).map(taskOf));
   const cases = casesFromEpisodes(journal).filter((each) => !known.has(taskOf(each)));
-  return { edits: cases.length > 0 ? [planCases(context.repo, file, cases)] : [], added: cases.map(({ id }) => id) };
+  return {
+    edits: cases.length > 0 ? [await planCases(context.repo, file, cases)] : [],
+    added: cases.map(({ id }) => id),
+  };
 }
 
 async function planOf(context: Context, input: Input): Promise<Plan> {
