@@ -5,7 +5,7 @@ import { type ProcessOptions, runProcess } from "../repo/process.ts";
 import { redact, redactedJson } from "../repo/redact.ts";
 import { counted } from "../repo/text.ts";
 import { parseCitation } from "../review/citations.ts";
-import { boolean, listOf, objectOf, optional, type Shape } from "../tasks/shape.ts";
+import { arrayOf, boolean, objectWith, optional, type Shape } from "../tasks/shape.ts";
 import { type Claim, type Ends, lineAt, SECTIONS, type Section } from "./claims.ts";
 import type { Card, Question } from "./coach.ts";
 import type { Edit } from "./edits.ts";
@@ -21,12 +21,12 @@ const MOST_ADDED_LESSONS = 3;
 const KEPT = "Earlier notes are untouched. To see what the provider gets: agentpack learn --provider-preview";
 
 const short: Shape = (value) => typeof value === "string" && value.trim() !== "" && value.length <= MOST_TEXT_CHARS;
-const claim = objectOf({ text: short, citations: optional(listOf(short)), before: optional(boolean) });
-const CLAIMS: [Shape, string] = [listOf(claim), "{text, citations}"];
+const claim = objectWith({ text: short, citations: optional(arrayOf(short)), before: optional(boolean) });
+const CLAIMS: [Shape, string] = [arrayOf(claim), "{text, citations}"];
 const FIELDS: Record<string, [Shape, string]> = {
   ...Object.fromEntries([...SECTIONS, "lessons"].map((name) => [name, CLAIMS])),
-  cards: [listOf(objectOf({ title: short, points: listOf(claim) })), "{title, points}"],
-  quiz: [listOf(objectOf({ question: short, answer: claim })), "{question, answer}"],
+  cards: [arrayOf(objectWith({ title: short, points: arrayOf(claim) })), "{title, points}"],
+  quiz: [arrayOf(objectWith({ question: short, answer: claim })), "{question, answer}"],
 };
 
 /** Each file's changed lines as `+12: code`, up to `most` characters. */

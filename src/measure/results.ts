@@ -5,7 +5,7 @@ import type { Repository } from "../repo/repository.ts";
 import { readState, writeState } from "../repo/state.ts";
 import { isReadOnlyError } from "../repo/state-transaction.ts";
 import { PHASES, type Phases } from "../repo/stopwatch.ts";
-import { listOf, number, objectOf, optional, type Shape, text, texts } from "../tasks/shape.ts";
+import { arrayOf, number, objectWith, optional, type Shape, text, texts } from "../tasks/shape.ts";
 import { mean, median, sum, summaryOf } from "./numbers.ts";
 import type { Scores, SizedFile, SkillScores } from "./score.ts";
 
@@ -62,23 +62,23 @@ export interface PastBenchmark extends Pick<Scores, "packRecall" | "tokenPrecisi
 
 const HISTORY_FILE = "cache/benchmarks.json";
 const MOST_IN_HISTORY = 60;
-const HISTORY_SHAPE = listOf(objectOf({ time: text, packRecall: number, tokenPrecision: number }));
+const HISTORY_SHAPE = arrayOf(objectWith({ time: text, packRecall: number, tokenPrecision: number }));
 const RESULTS_FILE = "benchmark_results.json";
 const RUN_SHAPE = {
   mode: text,
   budget: number,
   tokens: number,
-  files: listOf(objectOf({ path: text, tokens: number })),
-  phases: objectOf({}),
-  scores: optional(objectOf({ packRecall: number, tokenPrecision: number })),
+  files: arrayOf(objectWith({ path: text, tokens: number })),
+  phases: objectWith({}),
+  scores: optional(objectWith({ packRecall: number, tokenPrecision: number })),
 };
-const RESULTS_SHAPE = listOf(
-  objectOf({
+const RESULTS_SHAPE = arrayOf(
+  objectWith({
     ...RUN_SHAPE,
     task: text,
     expected_files: texts,
-    misses: listOf(objectOf({ path: text, status: text, reason: text })),
-    compared: optional(listOf(objectOf(RUN_SHAPE))),
+    misses: arrayOf(objectWith({ path: text, status: text, reason: text })),
+    compared: optional(arrayOf(objectWith(RUN_SHAPE))),
   }),
 );
 

@@ -16,7 +16,7 @@ export interface RequiredCheck extends Check {
 }
 
 /** `passed` and `failed` speak of the present files. `stale` ran on other files, or changed them as it ran. */
-export type CheckStatus = "passed" | "failed" | "stale" | "missing" | "unapproved";
+type CheckStatus = "passed" | "failed" | "stale" | "missing" | "unapproved";
 
 export interface CheckState extends RequiredCheck {
   status: CheckStatus;

@@ -2,7 +2,6 @@
 
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { parse } from "jsonc-parser";
 import { LOCK_FILES } from "../graph/test-runners/javascript.ts";
 import {
   ENVIRONMENTS,
@@ -13,12 +12,13 @@ import {
   PYTHON,
 } from "../graph/test-runners/python.ts";
 import { stringOf, tableOf } from "../index/manifest.ts";
+import { parsedObject } from "../repo/json.ts";
 import { type Repository, readRepoText } from "../repo/repository.ts";
 import { isVacuous } from "./vacuous.ts";
 import { virtualEnvironmentIn } from "./virtual-environment.ts";
 
 export const CHECK_NAMES = ["test", "lint", "typecheck", "build"] as const;
-export type CheckName = (typeof CHECK_NAMES)[number];
+type CheckName = (typeof CHECK_NAMES)[number];
 export type CheckCommands = Partial<Record<CheckName, string>>;
 
 interface Root {
@@ -44,7 +44,7 @@ function firstOfEach(names: Record<CheckName, string[]>, commandFor: (name: stri
 
 function javascript(root: Root): CheckCommands {
   if (!root.has("package.json")) return {};
-  const manifest = tableOf(parse(root.text("package.json")));
+  const manifest = parsedObject(root.text("package.json")) ?? {};
   const declared = /^(npm|pnpm|yarn|bun)@/.exec(stringOf(manifest.packageManager) ?? "")?.[1];
   const manager = declared ?? Object.entries(LOCK_FILES).find(([name]) => root.has(name))?.[1] ?? "npm";
   return firstOfEach(SCRIPT_NAMES, (name) => {

@@ -25,7 +25,7 @@ export interface JudgedFile extends ChangedFile {
   area: Area;
 }
 
-export interface CriterionState extends Criterion {
+interface CriterionState extends Criterion {
   status: "proven" | "failing" | "not-run" | "unlinked";
 }
 

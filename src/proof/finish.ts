@@ -24,7 +24,7 @@ export interface Finishing {
   summary?: string;
 }
 
-export interface FinishWarning {
+interface FinishWarning {
   code: "uncommitted-work" | "next-actions" | "changes-unknown";
   message: string;
 }

@@ -1,8 +1,10 @@
 // What a maintainer asks of a change, beyond whether it is done. The answers are guidance, and gate nothing.
+
 import { kindOf } from "../index/file-kind.ts";
 import type { Repository } from "../repo/repository.ts";
 import { uncommittedChanges } from "../tasks/changed-set.ts";
 import type { Evaluation } from "./evaluate.ts";
+import type { JudgedFile } from "./facts.ts";
 import { somePaths } from "./gates.ts";
 import { isPlaceholder } from "./soft-spots.ts";
 
@@ -19,35 +21,21 @@ export async function maintainerQuestions(repo: Repository, evaluation: Evaluati
   const { task, changed, digest, handedOver } = evaluation;
   if (!task || !digest) return [];
   const dirty = new Set(repo.git ? (await uncommittedChanges(repo)).differences.map(({ path }) => path) : []);
-  const none = (name: string, message: string, files: typeof changed): Question => ({
-    name,
-    met: files.length === 0,
-    message: files.length === 0 ? message : `${message} (${somePaths(files)})`,
-  });
-  const where = (holds: (file: (typeof changed)[number]) => boolean): typeof changed => changed.filter(holds);
+  const none = (name: string, message: string, offends: (file: JudgedFile) => boolean): Question => {
+    const files = changed.filter(offends);
+    return {
+      name,
+      met: files.length === 0,
+      message: files.length === 0 ? message : `${message} (${somePaths(files)})`,
+    };
+  };
   const hasTests = changed.some(({ area, change }) => area === "tests" && change !== "deleted");
   return [
     { name: "intent", met: !isPlaceholder(task.problem ?? task.objective), message: "the task says why it is needed" },
-    none(
-      "tests",
-      "changed code comes with changed tests",
-      hasTests ? [] : where(({ path }) => kindOf(path) === "code"),
-    ),
-    none(
-      "committed",
-      "all of the work is committed",
-      where(({ path }) => dirty.has(path)),
-    ),
-    none(
-      "dependencies",
-      "dependency manifests are untouched",
-      where(({ path }) => MANIFEST.test(path)),
-    ),
-    none(
-      "ci",
-      "CI is untouched",
-      where(({ area }) => area === "ci"),
-    ),
+    none("tests", "changed code comes with changed tests", ({ path }) => !hasTests && kindOf(path) === "code"),
+    none("committed", "all of the work is committed", ({ path }) => dirty.has(path)),
+    none("dependencies", "dependency manifests are untouched", ({ path }) => MANIFEST.test(path)),
+    none("ci", "CI is untouched", ({ area }) => area === "ci"),
     { name: "rollback", met: !isPlaceholder(task.rollback), message: "the task says how to undo it" },
     { name: "handoff", met: handedOver, message: "a checkpoint or handoff describes the present files" },
   ];

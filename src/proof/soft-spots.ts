@@ -3,7 +3,7 @@ import { isGlob, scopeMatcher } from "../tasks/scope.ts";
 import type { Check, Criterion, Task } from "../tasks/task.ts";
 import { isVacuous } from "./vacuous.ts";
 
-export type SpotKind =
+type SpotKind =
   | "placeholder"
   | "unbounded-scope"
   | "untestable-acceptance"

@@ -13,7 +13,7 @@ import type { Task } from "../tasks/task.ts";
 import type { Facts, JudgedFile } from "./facts.ts";
 import { CHANGES_REQUESTED, REVIEW_REMEDY, readingOf, someOf, somePaths } from "./gates.ts";
 
-export type WarningCode =
+type WarningCode =
   | "context-budget"
   | "risk-sensitive"
   | "generated-output"

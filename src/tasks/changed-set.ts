@@ -1,5 +1,6 @@
 // What a task has changed: the files on disk against the commit it began at, less what was dirty already, and
 // less what a newer trunk has brought since.
+
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { loadConfig } from "../repo/config.ts";
@@ -7,10 +8,11 @@ import { Refusal } from "../repo/errors.ts";
 import { git, gitBytes, nulSeparated, tryGit } from "../repo/git.ts";
 import { readHead } from "../repo/head.ts";
 import type { Repository } from "../repo/repository.ts";
+import { compareText } from "../repo/text.ts";
 import { baselineOf, baselinePatch, isAsNoted, type Noted } from "./baseline.ts";
 import type { Journal } from "./journal/journal.ts";
 import type { Task, TaskPatch } from "./task.ts";
-import { describeEntry, type Entry, isStateFile, MODES, nameOf, pathOf, readTree, type Tree } from "./tree.ts";
+import { describeEntry, type Entry, isStateFile, MODES, pathOf, readTree, type Tree, treeNameOf } from "./tree.ts";
 import { mergeInProgress, upstreamOf } from "./upstream.ts";
 
 export interface ChangedFile {
@@ -190,7 +192,7 @@ async function measure(journal: Journal, task: Task): Promise<Measured> {
     // History was rewritten, and what the commits before the task changed may be gone with them.
     const remaining = await differencesOf(tree, await committedIn(repo, upstream?.commit ?? shared));
     const paths = new Set(remaining.map(({ path }) => path));
-    differences = differences.filter(({ path }) => paths.has(path) || upstream?.landed.has(nameOf(path)));
+    differences = differences.filter(({ path }) => paths.has(path) || upstream?.landed.has(treeNameOf(path)));
   }
   tree.cache.save();
   return { tree, base: upstream?.landed.size === 0 ? upstream.commit : shared, differences };
@@ -226,12 +228,12 @@ export async function changedSet(journal: Journal, task: Task): Promise<ChangedS
   // With no commit to compare with, the baseline is the only trace of a file that is gone.
   if (!base) for (const { path } of gone) files.push({ path, change: "deleted" });
   const discarded = base && gone.length > 0 && !hasStashedSince(journal.repo, task) ? gone : [];
-  files.sort((a, b) => (a.path < b.path ? -1 : 1));
+  files.sort((a, b) => compareText(a.path, b.path));
   return {
     digest: tree.digest,
     base,
     files,
     preexisting: preexisting.sort(),
-    discarded: discarded.flatMap(({ path, entry }) => (entryAt(tree, nameOf(path)) === entry ? [] : path)),
+    discarded: discarded.flatMap(({ path, entry }) => (entryAt(tree, treeNameOf(path)) === entry ? [] : path)),
   };
 }

@@ -1,7 +1,8 @@
 // Checkpoints: where the work stands, and what the files were at that moment.
+
 import { readHead } from "../repo/head.ts";
 import type { IgnoreRules } from "../repo/ignore.ts";
-import { counted } from "../repo/text.ts";
+import { compareText, counted } from "../repo/text.ts";
 import { type ChangedFile, type Difference, uncommittedChanges } from "./changed-set.ts";
 import { patchOf } from "./checkpoint-patch.ts";
 import { focusOf, updateCurrent } from "./current.ts";
@@ -61,7 +62,7 @@ export async function writeCheckpoint(
   const { tree, differences } = await uncommittedChanges(repo);
   const { digest } = tree;
   // Outside git there is nothing to compare with.
-  const changes = repo.git ? differences.sort((a, b) => (a.path < b.path ? -1 : 1)) : [];
+  const changes = repo.git ? differences.sort((a, b) => compareText(a.path, b.path)) : [];
   const patch = await patchOf(repo, commit, changes.slice(0, MAX_LISTED_FILES), rules);
   const words = { summary: summary || counted(changes.length, "uncommitted file"), nextActions };
 

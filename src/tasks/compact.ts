@@ -52,7 +52,7 @@ function recordsOf({
   return [...checkpoints, ...conclusions, ...evidence];
 }
 
-export function payloadsOf({ checkpoints, evidence }: Compaction): string[] {
+function payloadsOf({ checkpoints, evidence }: Compaction): string[] {
   return [...new Set([...checkpoints, ...evidence].flatMap(({ data }) => data.payload ?? []))];
 }
 

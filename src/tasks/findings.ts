@@ -1,13 +1,12 @@
 // Decisions, dead ends and notes.
+
 import { Refusal, UsageError } from "../repo/errors.ts";
 import { updateCurrent } from "./current.ts";
 import { redactedData } from "./journal/encode.ts";
 import type { Journal } from "./journal/journal.ts";
 import type { View } from "./journal/view.ts";
-import type { AnyRecord, Draft, RecordData, RecordType } from "./records.ts";
+import type { AnyRecord, Draft, FindingType, RecordData, RecordType } from "./records.ts";
 import type { Task } from "./task.ts";
-
-export type FindingType = "decision" | "dead-end" | "note";
 
 /** The record that holds what was given. `isNew` is false on a retry, which writes nothing. */
 export interface Recorded {
@@ -57,7 +56,7 @@ function distinct(items: string[] = []): string[] | undefined {
 }
 
 /** Ids may be prefixes; one that is unknown refuses the whole record. */
-export function findingDraft(view: View, type: FindingType, given: RecordData["decision"]): Draft<FindingType> {
+function findingDraft(view: View, type: FindingType, given: RecordData["decision"]): Draft<FindingType> {
   const data = {
     text: requireText(given.text, `the ${type}`),
     reason: given.reason?.trim() || undefined,

@@ -1,12 +1,21 @@
-// A task that was done from start to finish while another lay parked is no part of that one's work.
+// Changes that come about while a task is open, and are no part of its work.
+
 import { gitBytes, nulSeparated, PLAIN_DIFF } from "../repo/git.ts";
 import { readHead } from "../repo/head.ts";
-import { baselineOf, baselinePatch } from "./baseline.ts";
-import { changesAgainst, hasCommit } from "./changed-set.ts";
+import { baselineOf, baselinePatch, type Noted } from "./baseline.ts";
+import { type ChangedSet, changesAgainst, hasCommit } from "./changed-set.ts";
+import { driftOf } from "./drift.ts";
 import type { Journal } from "./journal/journal.ts";
 import { taskDrafts } from "./patch.ts";
 import type { RecordOf } from "./records.ts";
 import type { Task } from "./task.ts";
+import { OPEN_STATUSES } from "./words.ts";
+
+function excuse(journal: Journal, task: Task, files: Noted[]): void {
+  if (files.length === 0) return;
+  const patch = baselinePatch(journal, [...baselineOf(journal, task).values(), ...files]);
+  journal.update((view) => (view.task(task.id)?.counter === task.counter ? taskDrafts(task, patch) : []));
+}
 
 function parkedThroughout({ repo, view, places }: Journal, finished: Task): Task[] {
   const recordsOf = ({ id }: Task): RecordOf<"task">[] => view.records({ types: ["task"], taskId: id });
@@ -18,7 +27,10 @@ function parkedThroughout({ repo, view, places }: Journal, finished: Task): Task
   });
 }
 
-/** Adds what `finished` changed to their baselines, apart from files that they may have changed themselves. */
+/**
+ * For a task that was done from start to finish while others lay parked: adds what it changed to their baselines,
+ * apart from files that they may have changed themselves.
+ */
 export async function excuseParkedTasks(journal: Journal, finished: Task): Promise<void> {
   const { repo } = journal;
   const { baseHead } = finished;
@@ -33,7 +45,32 @@ export async function excuseParkedTasks(journal: Journal, finished: Task): Promi
     const theirs = differences.filter(
       ({ path }) => changed.has(path) && !dirtyBefore.has(path) && !committedBefore.has(path),
     );
-    const patch = baselinePatch(journal, [...baselineOf(journal, task).values(), ...theirs]);
-    journal.update((view) => (view.task(task.id)?.counter === task.counter ? taskDrafts(task, patch) : []));
+    excuse(journal, task, theirs);
   }
+}
+
+/** Runs `write`, which sets agentpack up. The files that it names stay a task's only if that had changed them before. */
+export async function apartFromTasks<Result extends { files: { path: string }[] }>(
+  journal: Journal,
+  write: () => Result,
+): Promise<Result> {
+  const { repo, view, places } = journal;
+  const begun = view
+    .tasks({ statuses: OPEN_STATUSES })
+    .filter((task) => task.startedAt && task.worktree === places.worktree);
+  const before = new Map<Task, ChangedSet | undefined>();
+  for (const task of begun) before.set(task, (await driftOf(journal, task)).changes);
+  const result = write();
+  const written = new Set(result.files.map(({ path }) => path));
+  for (const [task, changes] of before) {
+    if (!changes) continue;
+    const others = written.difference(new Set(changes.files.map(({ path }) => path)));
+    const { differences } = await changesAgainst(repo, changes.base);
+    excuse(
+      journal,
+      task,
+      differences.filter(({ path }) => others.has(path)),
+    );
+  }
+  return result;
 }

@@ -1,5 +1,16 @@
 // The records of a loop. Each names, as `loop`, the record that created it.
-import { boolean, maybeText, number, objectOf, oneOf, optional, type Shape, text, texts } from "./shape.ts";
+import {
+  maybeBoolean,
+  maybeNumber,
+  maybeText,
+  number,
+  objectWith,
+  oneOf,
+  optional,
+  type Shape,
+  text,
+  texts,
+} from "./shape.ts";
 
 const DECISIONS = ["continue", "ready", "stop", "ask-human"] as const;
 export type Decision = (typeof DECISIONS)[number];
@@ -57,19 +68,17 @@ export type LoopEvent =
   | { event: "resumed"; loop: string }
   | { event: "rollback"; loop: string; number?: number; payload: string; files: string[] };
 
-const maybeNumber = optional(number);
-
 const SHAPES: Record<LoopEvent["event"], Shape> = {
-  created: objectOf({
-    runner: optional(objectOf({ kind: oneOf(["shell", "plain", "adapter"]), command: text })),
+  created: objectWith({
+    runner: optional(objectWith({ kind: oneOf(["shell", "plain", "adapter"]), command: text })),
     maxPasses: number,
     maxTokens: number,
     maxRepeats: number,
     timeoutSeconds: number,
     packBudget: maybeNumber,
   }),
-  snapshot: objectOf({ loop: text, number, payload: text }),
-  pass: objectOf({
+  snapshot: objectWith({ loop: text, number, payload: text }),
+  pass: objectWith({
     loop: text,
     number,
     decision: oneOf(DECISIONS),
@@ -77,10 +86,10 @@ const SHAPES: Record<LoopEvent["event"], Shape> = {
     reason: text,
     tokens: number,
     runner: optional(
-      objectOf({
+      objectWith({
         exitCode: number,
-        timedOut: optional(boolean),
-        interrupted: optional(boolean),
+        timedOut: maybeBoolean,
+        interrupted: maybeBoolean,
         durationMs: number,
         status: maybeText,
         summary: maybeText,
@@ -93,13 +102,13 @@ const SHAPES: Record<LoopEvent["event"], Shape> = {
     failure: maybeText,
     signature: maybeText,
   }),
-  resumed: objectOf({ loop: text }),
-  rollback: objectOf({ loop: text, number: maybeNumber, payload: text, files: texts }),
+  resumed: objectWith({ loop: text }),
+  rollback: objectWith({ loop: text, number: maybeNumber, payload: text, files: texts }),
 };
 
 /** An event of a later release passes. */
 export const isLoopEvent: Shape = (value) => {
-  if (!objectOf({ event: text })(value)) return false;
+  if (!objectWith({ event: text })(value)) return false;
   const { event } = value as LoopEvent;
   return !Object.hasOwn(SHAPES, event) || SHAPES[event](value);
 };

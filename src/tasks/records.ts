@@ -2,20 +2,7 @@
 
 import type { Phases } from "../repo/stopwatch.ts";
 import { compareText } from "../repo/text.ts";
-import { isLoopEvent, type LoopEvent } from "./loop-records.ts";
-import {
-  boolean,
-  listOf,
-  maybeText,
-  maybeTexts,
-  number,
-  objectOf,
-  oneOf,
-  optional,
-  type Shape,
-  text,
-  texts,
-} from "./shape.ts";
+import type { LoopEvent } from "./loop-records.ts";
 import type { TaskPatch } from "./task.ts";
 
 export const FORMAT_VERSION = 1;
@@ -158,113 +145,8 @@ export interface RecordData {
 
 export type RecordType = keyof RecordData;
 
-const maybeBoolean = optional(boolean);
-const maybeNumber = optional(number);
-const finding = { text, reason: maybeText, files: maybeTexts, evidence: maybeTexts, supersedes: maybeText };
-
-const checkRun = objectOf({
-  name: text,
-  command: text,
-  commandId: text,
-  required: boolean,
-  exitCode: number,
-  durationMs: number,
-  timedOut: maybeBoolean,
-  interrupted: maybeBoolean,
-  excerpt: text,
-  digest: maybeText,
-  changedMeanwhile: maybeTexts,
-});
-
-export const DATA_SHAPES: Record<RecordType, Shape> = {
-  // Each field of a patch is checked when it is applied.
-  task: objectOf({}),
-  thread: objectOf({ archived: maybeBoolean, summary: maybeText }),
-  decision: objectOf(finding),
-  "dead-end": objectOf(finding),
-  note: objectOf(finding),
-  source: objectOf({ path: text, sha256: text, summary: text, snippet: maybeText, removed: maybeBoolean }),
-  evidence: objectOf({
-    kind: text,
-    origin: oneOf(["observed", "claimed"]),
-    content: maybeText,
-    payload: maybeText,
-    path: maybeText,
-    command: maybeText,
-    exitCode: maybeNumber,
-    evidence: maybeTexts,
-    summary: maybeText,
-    durationMs: maybeNumber,
-    timedOut: maybeBoolean,
-    changesRequested: maybeBoolean,
-    digest: maybeText,
-  }),
-  checkpoint: objectOf({
-    summary: text,
-    nextActions: maybeTexts,
-    branch: maybeText,
-    status: maybeTexts,
-    files: maybeTexts,
-    hashes: maybeTexts,
-    unlisted: maybeNumber,
-    payload: maybeText,
-    digest: maybeText,
-    automatic: maybeBoolean,
-  }),
-  handoff: objectOf({
-    action: text,
-    name: text,
-    handoff: maybeText,
-    payload: maybeText,
-    bundle: maybeText,
-    digest: maybeText,
-    fileCount: maybeNumber,
-    provider: maybeText,
-    session: maybeText,
-  }),
-  verify: objectOf({ checks: (value) => Array.isArray(value) && value.every(checkRun), digests: texts }),
-  ship: objectOf({ score: number, ready: boolean, failed: texts, files: texts, digest: maybeText }),
-  loosening: objectOf({ changes: texts }),
-  loop: isLoopEvent,
-  pack: objectOf({
-    selected: texts,
-    tokens: number,
-    budget: maybeNumber,
-    mode: maybeText,
-    branch: maybeText,
-    dirty: maybeTexts,
-    sizes: optional(listOf(number)),
-    views: maybeTexts,
-    title: maybeText,
-    phases: optional(objectOf({ index: number, rank: number, select: number })),
-  }),
-  "skill-feedback": objectOf({
-    skills: texts,
-    text: maybeText,
-    verdict: optional(oneOf(["helpful", "not-helpful"])),
-    testsPassed: maybeBoolean,
-  }),
-  "usage-link": objectOf({ chat: text, removed: maybeBoolean }),
-  learning: objectOf({
-    change: text,
-    title: text,
-    skills: listOf(objectOf({ name: text, path: text, code: text })),
-    cards: texts,
-    lessons: texts,
-    questions: maybeTexts,
-  }),
-  lesson: objectOf({ topic: text, text, files: texts, anchors: listOf(objectOf({ path: text, code: text })) }),
-  "pack-miss": objectOf({ title: text, missed: texts }),
-  "learning-feedback": objectOf({
-    verdict: optional(oneOf(["helpful", "not-helpful"])),
-    kind: optional(oneOf(["skill", "card", "lesson"])),
-    name: maybeText,
-    to: maybeText,
-    note: maybeText,
-  }),
-  import: objectOf({ from: text, bundle: maybeText, records: number }),
-  compact: objectOf({ archived: number, dropped: number, archive: maybeText }),
-};
+export const FINDING_TYPES = ["decision", "dead-end", "note"] as const;
+export type FindingType = (typeof FINDING_TYPES)[number];
 
 /** What every record carries, whatever its type. */
 export interface Envelope {

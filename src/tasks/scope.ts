@@ -6,12 +6,15 @@ import { pathInRepository, type Repository } from "../repo/repository.ts";
 import type { TaskLists } from "./task.ts";
 
 const EVERYTHING = ".";
+const LONGEST_ENTRY = 4096;
 const IGNORES_CASE = process.platform === "darwin" || process.platform === "win32";
 
 /** `entry` as it is stored. It is read from the root, unless it starts with `./` or `../`, or is absolute. */
 export function scopeEntry(repo: Repository, cwd: string, entry: string): string {
   const written = entry.trim().replaceAll("\\", "/").normalize();
   if (written === "") throw new UsageError("a scope entry is empty", "Name a file, a folder or a glob.");
+  if (written.length > LONGEST_ENTRY)
+    throw new UsageError(`a scope entry is over the limit of ${LONGEST_ENTRY} characters`);
   const isFromHere = /^\.\.?\/|^\.\.$/.test(written) || isAbsolute(written);
   const inner = pathInRepository(repo, isFromHere ? resolve(cwd, written) : posix.normalize(written));
   if (inner === undefined) throw new UsageError(`${entry} lies outside the repository`);
@@ -20,7 +23,7 @@ export function scopeEntry(repo: Repository, cwd: string, entry: string): string
 
 /** Brackets and parentheses alone make no glob: `app/(shop)/[id]` is an ordinary folder. */
 export function isGlob(entry: string): boolean {
-  return /[*?{]/.test(entry);
+  return entry.length <= LONGEST_ENTRY && /[*?{]/.test(entry);
 }
 
 function entryMatcher(entry: string): (path: string) => boolean {

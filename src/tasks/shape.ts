@@ -14,12 +14,12 @@ export function optional(shape: Shape): Shape {
   return (value) => value === undefined || shape(value);
 }
 
-export function listOf(shape: Shape): Shape {
+export function arrayOf(shape: Shape): Shape {
   return (value) => Array.isArray(value) && value.every(shape);
 }
 
 /** Further keys pass, so that a later release can add some. */
-export function objectOf(shapes: Record<string, Shape>): Shape {
+export function objectWith(shapes: Record<string, Shape>): Shape {
   const entries = Object.entries(shapes);
   return (value) =>
     typeof value === "object" &&
@@ -29,5 +29,7 @@ export function objectOf(shapes: Record<string, Shape>): Shape {
 }
 
 export const maybeText = optional(text);
-export const texts = listOf(text);
+export const texts = arrayOf(text);
 export const maybeTexts = optional(texts);
+export const maybeNumber = optional(number);
+export const maybeBoolean = optional(boolean);

@@ -48,7 +48,7 @@ function noConclusion(path: string): Refusal {
 }
 
 /** The draft; or the conclusion that stands, if it says the same. */
-export function sourceDraft(repo: Repository, view: View, given: GivenConclusion): Draft<"source"> | Conclusion {
+function sourceDraft(repo: Repository, view: View, given: GivenConclusion): Draft<"source"> | Conclusion {
   const { path, isReview } = given;
   if (isSecret(path)) throw new Refusal(`${path} holds secrets, so nothing is recorded from it`);
   const hash = sourceHash(repo, path);

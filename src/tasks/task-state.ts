@@ -1,8 +1,9 @@
 // `task_state.md`. Its checklist is written by hand, for one task; its Status and Summary lines mirror the task.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { editedInPlace, lineEndOf } from "../repo/in-place.ts";
 import { withLock } from "../repo/lock.ts";
+import { MIB, readBytes } from "../repo/read.ts";
 import { type Repository, STATE_FOLDER } from "../repo/repository.ts";
 import { readState, statePath, writableStatePath, writeState } from "../repo/state.ts";
 import type { StateFiles } from "../repo/state-transaction.ts";
@@ -32,6 +33,7 @@ export interface ExecutionState {
   file?: string;
 }
 
+const LIMIT = { bytes: 4 * MIB, hint: "Shorten the file, or delete it." };
 const TEMPLATE = "# Task state\n\n<!-- `agentpack state set` writes the lines above. Keep a checklist below. -->\n";
 const ITEM = /^[\s>]*(?:(?:[-*+•–—]|\d+[.)])\s*)?\[(\s*(?:[x!✓✔]\s*)?)\](?!\()\s*(\S.*)$/i;
 const UNTICKED: Record<string, ChecklistItem["state"]> = { "": "open", "!": "blocked" };
@@ -46,7 +48,7 @@ export function checklistIn(text: string): ChecklistItem[] {
 }
 
 export function checklistOf(repo: Repository, thread: string): ChecklistItem[] {
-  return checklistIn(readState(repo, threadFile(thread, STATE_FILE)) ?? "");
+  return checklistIn(readState(repo, threadFile(thread, STATE_FILE), LIMIT) ?? "");
 }
 
 /** The task that `thread`'s file was kept for, unless that is `task`, or only a prompt that led up to it. */
@@ -58,7 +60,7 @@ function formerTask({ repo, view }: Journal, thread: string, task: Task | undefi
 
 function stateBytes(repo: Repository, name: string): Buffer {
   const path = statePath(repo, name);
-  return existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+  return existsSync(path) ? readBytes(path, { ...LIMIT, name: `${STATE_FOLDER}/${name}` }) : Buffer.alloc(0);
 }
 
 /** The writes that put this thread's checklist away with the task that it leaves, and bring back that of `task`. */
@@ -115,9 +117,8 @@ function withLine(text: string, label: string, value: string, after: RegExp): st
 /** Replaces the Status line of `thread`'s file, and the Summary line if one is given, and keeps every other byte. */
 export function writeStateFile(repo: Repository, thread: string, status: string, summary?: string): void {
   const name = threadFile(thread, STATE_FILE);
-  const path = statePath(repo, name);
   withLock(writableStatePath(repo, "cache/task-state.lock"), () => {
-    const before = existsSync(path) ? readFileSync(path) : Buffer.from(TEMPLATE);
+    const before = hasStateFile(repo, thread) ? stateBytes(repo, name) : Buffer.from(TEMPLATE);
     const after = editedInPlace(before, `${STATE_FOLDER}/${name}`, (text, spelled) => {
       const withStatus = withLine(text, "Status", status, /^# [^\r\n]*/);
       if (summary === undefined) return withStatus;

@@ -1,5 +1,7 @@
 // The text to rank for, and when a new one becomes a task.
-import { Refusal } from "../repo/errors.ts";
+
+import { describeFailure } from "../repo/errors.ts";
+import { MIB } from "../repo/read.ts";
 import { redact } from "../repo/redact.ts";
 import { readState, writeState } from "../repo/state.ts";
 import type { StateFiles } from "../repo/state-transaction.ts";
@@ -17,6 +19,7 @@ import { readSeen, seenFiles } from "./task-seen.ts";
 import { checklistMoves } from "./task-state.ts";
 
 export const TASK_FILE = "task.md";
+const LIMIT = { bytes: 4 * MIB, hint: "Shorten the file, or delete it." };
 const PLACEHOLDERS = /^[ \t]*(#+ *(current )?task|Write or update the current coding task here\.)[ \t]*$/gim;
 
 export interface TaskText extends Focus {
@@ -34,7 +37,7 @@ export function cleanText(text: string): string {
 }
 
 function fileText({ repo, session }: Journal): string {
-  return cleanText(readState(repo, threadFile(session.thread, TASK_FILE)) ?? "");
+  return cleanText(readState(repo, threadFile(session.thread, TASK_FILE), LIMIT) ?? "");
 }
 
 function storedText(journal: Journal): TaskText {
@@ -114,7 +117,7 @@ export async function recordText(journal: Journal, text: TaskText, recording: Re
   try {
     await record(journal, text, recording);
   } catch (error) {
-    if (!(error instanceof Refusal || (error instanceof Error && "syscall" in error))) throw error;
+    if (describeFailure(error).kind === "bug") throw error;
     return text;
   }
   return text.isNew ? { ...focusOf(journal), text: text.text, isNew: false } : text;

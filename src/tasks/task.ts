@@ -1,7 +1,7 @@
 // The one task model, and how a task's records add up to it.
 import { isCommitId } from "../repo/head.ts";
 import type { PayloadId, RecordOf } from "./records.ts";
-import { boolean, number, objectOf, oneOf, optional, type Shape, text, texts } from "./shape.ts";
+import { boolean, number, objectWith, oneOf, optional, type Shape, text, texts } from "./shape.ts";
 import { RISKS, type Risk, STATUSES, type Status, TASK_TYPES, type TaskType, VERDICTS, type Verdict } from "./words.ts";
 
 export interface Check {
@@ -92,7 +92,12 @@ const removable =
   (value) =>
     value === null || shape(value);
 const anyText = removable(text);
-const check = objectOf({ name: text, command: text, timeoutSeconds: optional(number), unapproved: optional(boolean) });
+const check = objectWith({
+  name: text,
+  command: text,
+  timeoutSeconds: optional(number),
+  unapproved: optional(boolean),
+});
 
 const VALUE_SHAPES: Record<keyof TaskValues, Shape> = {
   title: text,
@@ -128,7 +133,7 @@ const ITEM_SHAPES: Record<keyof TaskLists, Shape> = {
   riskNotes: text,
   writeScope: text,
   forbidden: text,
-  acceptance: objectOf({ text, checks: texts }),
+  acceptance: objectWith({ text, checks: texts }),
   checks: check,
   postChecks: check,
   nextActions: text,
@@ -205,4 +210,9 @@ export function isOpen(task: Task): boolean {
 /** The text to rank for. */
 export function textOfTask(task: Task): string {
   return task.text ?? task.title;
+}
+
+/** As it is given to `--acceptance`. */
+export function criterionText({ text, checks }: Criterion): string {
+  return checks.length > 0 ? `${text} (verified by: ${checks.join(", ")})` : text;
 }

@@ -1,6 +1,8 @@
 // The hash of each file, kept for as long as the file's stamp stays the same.
-import { readFileSync, statSync } from "node:fs";
+
+import { statSync } from "node:fs";
 import { join } from "node:path";
+import { MIB, readBytes } from "../repo/read.ts";
 import type { Repository } from "../repo/repository.ts";
 import { statePath, writeState } from "../repo/state.ts";
 import { succeeds } from "./journal/places.ts";
@@ -37,7 +39,7 @@ export class TreeCache {
     if (this.stored) return;
     const path = statePath(this.repo, CACHE_FILE);
     try {
-      const entries: Known[] = JSON.parse(readFileSync(path, "utf8"));
+      const entries: Known[] = JSON.parse(readBytes(path, { bytes: 256 * MIB }).toString());
       this.stored = new Map(entries.map((known) => [known[0], known]));
     } catch {
       this.stored = new Map();

@@ -2,10 +2,11 @@
 //
 // Git only supplies the list. Its idea of what changed can be told to look away (assume-unchanged, skip-worktree,
 // core.trustctime, filters), so each file's own bytes are hashed, and remembered for as long as its stamp holds.
+
 import { closeSync, existsSync, lstatSync, openSync, readlinkSync, readSync, type Stats } from "node:fs";
 import { join } from "node:path";
 import { lastingStampOf, stampOf } from "../index/stamp.ts";
-import { errorCode, Refusal } from "../repo/errors.ts";
+import { describeFailure, errorCode } from "../repo/errors.ts";
 import { gitBytes, nulSeparated } from "../repo/git.ts";
 import { checkoutAt, type Repository, STATE_FOLDER } from "../repo/repository.ts";
 import { readTextIfPresent } from "../repo/text.ts";
@@ -51,7 +52,7 @@ export function pathOf(name: string): string {
   return NOT_ASCII.test(name) ? Buffer.from(name, "latin1").toString() : name;
 }
 
-export function nameOf(path: string): string {
+export function treeNameOf(path: string): string {
   return Buffer.from(path).toString("latin1");
 }
 
@@ -62,7 +63,7 @@ export function isStateFile(name: string): boolean {
 async function listedIn(checkout: Repository, only: string[]): Promise<Listed[]> {
   if (!checkout.git) {
     const { walkFolder } = await import("../repo/walk.ts");
-    return walkFolder(checkout.root).map((path) => ({ name: nameOf(path) }));
+    return walkFolder(checkout.root).map((path) => ({ name: treeNameOf(path) }));
   }
   const args = ["ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard", "--", ...only];
   return nulSeparated((await gitBytes(checkout, args)).toString("latin1")).map((line) => {
@@ -176,7 +177,7 @@ export async function readTreeIfPossible(repo: Repository): Promise<Tree | undef
   try {
     return await readTree(repo);
   } catch (error) {
-    if (error instanceof Refusal || (error instanceof Error && "syscall" in error)) return undefined;
+    if (describeFailure(error).kind !== "bug") return undefined;
     throw error;
   }
 }

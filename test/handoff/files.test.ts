@@ -55,7 +55,7 @@ test("a patch cannot write through a link, its own or the clone's", () => {
 test("an oversized or highly compressed file is refused before it is unpacked", () => {
   const sparse = written("{");
   truncateSync(sparse, 2 ** 33);
-  expectRefused(sparse, "is too large: 8,589,934,592 bytes");
+  expectRefused(sparse, "is over the limit of 44 MiB");
   expectRefused(written(Bun.gzipSync(Buffer.alloc(20_000_000))), "is not a bundle");
   const repeated = (size) =>
     altered(file, ({ handoff }) =>

@@ -131,7 +131,7 @@ test("ci init keeps a changed workflow, and follows no link", () => {
   expect(repo.json(["ci", "init", "--force"]).written).toBe(true);
   const linked = project();
   symlinkSync(linked.home, linked.path(".github"));
-  expect(linked.run(["ci", "init"]).stderr).toContain("outside the repository");
+  expect(linked.run(["ci", "init"]).stderr).toContain("out of the repository");
 });
 
 test.if(Boolean(Bun.which("actionlint")))("the workflows pass actionlint", () => {

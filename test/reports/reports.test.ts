@@ -93,7 +93,7 @@ test("runs are listed and shown", () => {
   repo.ok(["ship"]);
   const { runs } = repo.json(["runs"]);
   expect(runs.map(({ type }) => type)).toEqual(["ship", "verify"]);
-  expect(repo.ok(["runs", "--latest"])).toContain("Files: src/price.py");
+  expect(repo.ok(["runs", "--latest"])).toContain("Changed: src/price.py");
   expect(repo.ok(["runs", runs[1].id.slice(0, 8)])).toContain("unit: sh check.sh passed");
   expect(repo.run(["runs", "nothing"]).stderr).toContain("no run has the id");
   expect(repo.run(["show-run"]).stderr).toContain("runs ID");

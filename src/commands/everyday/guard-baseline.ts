@@ -1,9 +1,12 @@
 // A baseline lets `guard` pass over drift that is known already. Nothing else reads it, so `ready` is never swayed.
-import { resolve } from "node:path";
+
 import { UsageError } from "../../repo/errors.ts";
-import { readTextIfPresent } from "../../repo/text.ts";
-import { objectOf, oneOf, texts } from "../../tasks/shape.ts";
+import { parsedObject } from "../../repo/json.ts";
+import { MIB } from "../../repo/read.ts";
+import { decodeText } from "../../repo/text.ts";
+import { objectWith, oneOf, texts } from "../../tasks/shape.ts";
 import type { Context } from "../operation.ts";
+import { readGivenBytes } from "../user-path.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 const KIND = "agentpack.guard-baseline";
@@ -14,7 +17,7 @@ export interface Baseline {
   warnings: string[];
 }
 
-const isBaseline = objectOf({ kind: oneOf([KIND]), changed: texts, warnings: texts });
+const isBaseline = objectWith({ kind: oneOf([KIND]), changed: texts, warnings: texts });
 
 export function baselineText({ proof }: Snapshot): string {
   const changed = proof.changed.map(({ path }) => path);
@@ -22,17 +25,10 @@ export function baselineText({ proof }: Snapshot): string {
   return `${JSON.stringify(baseline, undefined, 2)}\n`;
 }
 
-export function readBaseline({ cwd }: Context, typed: string): Baseline {
-  const text = readTextIfPresent(resolve(cwd, typed));
-  const hint = "Write one: agentpack guard --write-baseline PATH";
-  if (text === undefined) throw new UsageError(`there is no baseline ${typed}`, hint);
-  try {
-    const parsed: unknown = JSON.parse(text);
-    if (isBaseline(parsed)) return parsed as Baseline;
-  } catch {
-    // Refused below, like any other content that is not ours.
-  }
-  throw new UsageError(`${typed} is not a baseline of guard`, hint);
+export function readBaseline(context: Context, typed: string): Baseline {
+  const parsed: unknown = parsedObject(decodeText(readGivenBytes(context, typed, { bytes: 16 * MIB })));
+  if (isBaseline(parsed)) return parsed as Baseline;
+  throw new UsageError(`${typed} is not a baseline of guard`, "Write one: agentpack guard --write-baseline PATH");
 }
 
 /** A forbidden file is never passed over. */

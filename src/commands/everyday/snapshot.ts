@@ -18,7 +18,7 @@ import { type Proof, proofOf } from "./proof.ts";
 
 type Shown = "pack_id" | "context_path" | "generated_at" | "task" | "agent" | "mode" | "budget" | "token_estimate";
 
-export type TaskFacts = Pick<Task, "id" | "title" | "status" | "risk" | "blockedReason" | "nextActions" | "branch">;
+type TaskFacts = Pick<Task, "id" | "title" | "status" | "risk" | "blockedReason" | "nextActions" | "branch">;
 
 export type WorkState =
   | "blocked-by-risk"

@@ -1,5 +1,7 @@
 import { UsageError } from "../../repo/errors.ts";
+import { isGiven } from "../../repo/fields.ts";
 import type { Context, Style } from "../operation.ts";
+import { flagOf } from "../usage.ts";
 import { type BeginInput, type Begun, begin, renderBegun, requestOf } from "./begin.ts";
 import { type Briefing, type BriefingInput, briefingOf } from "./briefing.ts";
 
@@ -10,9 +12,8 @@ const BRIEFING_FLAGS = ["for", "goal", "thread", "redact_paths"];
 
 /** The first flag that means something only for a new task. */
 function strayFlag(input: Input): string | undefined {
-  const isGiven = (value: unknown): boolean => (Array.isArray(value) ? value.length > 0 : Boolean(value));
   const flags = Object.entries({ ...input, agent: input.agent !== "auto" && input.agent });
-  return flags.find(([name, value]) => isGiven(value) && !BRIEFING_FLAGS.includes(name))?.[0].replaceAll("_", "-");
+  return flags.find(([name, value]) => isGiven(value) && !BRIEFING_FLAGS.includes(name))?.[0];
 }
 
 export async function run(context: Context, input: Input): Promise<Output> {
@@ -22,7 +23,10 @@ export async function run(context: Context, input: Input): Promise<Output> {
   }
   const stray = strayFlag(input);
   if (stray)
-    throw new UsageError(`--${stray} needs the text of a new task`, "To change the current one: agentpack task update");
+    throw new UsageError(
+      `${flagOf(stray)} needs the text of a new task`,
+      "To change the current one: agentpack task update",
+    );
   return briefingOf(context, input);
 }
 

@@ -1,9 +1,10 @@
 import { quoteName } from "../../pack/markdown.ts";
 import { requireTask } from "../../tasks/current.ts";
-import { type Collected, collect, repositoryName } from "../../tasks/handoff/collect.ts";
+import { type Collected, collect } from "../../tasks/handoff/collect.ts";
 import { withId } from "../../tasks/handoff/format.ts";
 import { completedReport } from "../../tasks/handoff/report.ts";
 import { checkBundle } from "../../tasks/handoff/validate.ts";
+import { repositoryName } from "../../tasks/origin.ts";
 import { paragraphs } from "../layout.ts";
 import type { Context } from "../operation.ts";
 import { openJournal } from "../tasks/open-journal.ts";

@@ -1,7 +1,7 @@
 import { counted } from "../../repo/text.ts";
 import type { Bundle } from "../../tasks/handoff/format.ts";
 import { type ImportPlan, importBundle, planImport } from "../../tasks/handoff/intake.ts";
-import { someOf } from "../../tasks/handoff/paths.ts";
+import { namedPaths } from "../../tasks/handoff/paths.ts";
 import { refuseSecretHandoff } from "../../tasks/handoff/secrets.ts";
 import { shortId } from "../../tasks/records.ts";
 import { paragraphs } from "../layout.ts";
@@ -52,7 +52,7 @@ export function renderImport(output: Output, style: Style, howToWrite: string): 
   const what = action === "create" ? `task ${id}, parked, with` : `into task ${id}`;
   const sources = Object.entries(SOURCE_FATES).flatMap(([fate, label]) => {
     const paths = output.sources.filter(({ action }) => action === fate).map(({ path }) => path);
-    return paths.length > 0 ? `${label}: ${someOf(paths)}` : [];
+    return paths.length > 0 ? `${label}: ${namedPaths(paths)}` : [];
   });
   const lines = [
     `${written ? "Imported" : "Would import"} ${what} ${counted(output.records, "record")}: ${style.bold(output.title)}`,

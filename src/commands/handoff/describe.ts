@@ -4,7 +4,7 @@ import { counted } from "../../repo/text.ts";
 import { describeClaimant, type Handoff } from "../../tasks/handoff/claims.ts";
 import type { Collected } from "../../tasks/handoff/collect.ts";
 import type { Bundle, FileChange } from "../../tasks/handoff/format.ts";
-import { someOf } from "../../tasks/handoff/paths.ts";
+import { namedPaths } from "../../tasks/handoff/paths.ts";
 import { type Report, reportFrom } from "../../tasks/handoff/report.ts";
 import { columns, paragraphs, section } from "../layout.ts";
 import type { Style } from "../operation.ts";
@@ -67,7 +67,7 @@ export function omissionsOf({ sources, evidence }: Collected["omitted"]): string
 }
 
 export function excludedOf(excluded: string[] = []): string | false {
-  return excluded.length > 0 && `Changes that stayed behind: ${someOf(excluded)}`;
+  return excluded.length > 0 && `Changes that stayed behind: ${namedPaths(excluded)}`;
 }
 
 export function listed(style: Style, heading: string, items: (string | undefined)[]): string {

@@ -1,16 +1,18 @@
-// The files that the user names: reports and bundles to read, and bundles to write.
-import { lstatSync, readFileSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
+// The files that the user names: bundles to read and to write.
+
+import { lstatSync, realpathSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { errorCode, Refusal, UsageError } from "../../repo/errors.ts";
 import { pathInRepository, pathWithin } from "../../repo/repository.ts";
-import { type Bundle, canonical, checkLimit, LIMITS } from "../../tasks/handoff/format.ts";
+import { type Bundle, canonical, LIMITS } from "../../tasks/handoff/format.ts";
 import { isReserved } from "../../tasks/handoff/paths.ts";
 import { parseBundle } from "../../tasks/handoff/validate.ts";
 import { FILE_MODE } from "../../tasks/journal/places.ts";
 import type { Context } from "../operation.ts";
+import { readGivenBytes } from "../user-path.ts";
 
 /** A file may be indented, or in UTF-16, and so larger than what it holds. */
-const SLACK = 2;
+export const SLACK = 2;
 
 export interface Exported {
   file: string;
@@ -18,18 +20,11 @@ export interface Exported {
   bytes: number;
 }
 
-/** `limit` is on the content. A file far past it is refused unread. */
-export function readGivenFile({ cwd }: Context, file: string, limit: number, hint?: string): Buffer {
-  const stats = statSync(resolve(cwd, file), { throwIfNoEntry: false });
-  if (!stats?.isFile()) throw new UsageError(stats ? `${file} is not a file` : `${file} does not exist`);
-  if (stats.size > limit * SLACK) checkLimit(`${file} is too large`, stats.size, limit, "bytes", hint);
-  return readFileSync(resolve(cwd, file));
-}
-
 export async function readBundle(context: Context, file: string): Promise<Bundle> {
   const { max_patch_bytes } = (await context.config()).handoff;
+  const bytes = SLACK * (LIMITS.bundleBytes + max_patch_bytes);
   const hint = "The config's handoff.max_patch_bytes sets the share of a patch.";
-  return parseBundle(readGivenFile(context, file, LIMITS.bundleBytes + max_patch_bytes, hint), file, max_patch_bytes);
+  return parseBundle(readGivenBytes(context, file, { bytes, hint }), file, max_patch_bytes);
 }
 
 function destinationOf({ repo, cwd }: Context, file: string): string {

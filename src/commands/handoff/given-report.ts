@@ -1,28 +1,30 @@
 // The ways in which a report is given: as an object, in a file, or in answer to questions.
+
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { UsageError } from "../../repo/errors.ts";
-import { decodeText } from "../../repo/text.ts";
-import { LIMITS } from "../../tasks/handoff/format.ts";
+import { LIMITS, MAX_DEPTH } from "../../tasks/handoff/format.ts";
 import { type Report, reportFrom } from "../../tasks/handoff/report.ts";
+import { isNestedOver } from "../../tasks/nesting.ts";
 import type { Task } from "../../tasks/task.ts";
 import type { Context } from "../operation.ts";
-import { readGivenFile } from "./files.ts";
+import { readGivenText } from "../user-path.ts";
+import { SLACK } from "./files.ts";
 
 type Ask = NonNullable<Context["ask"]>;
 
 const OUTCOMES: Record<string, string> = { p: "passed", f: "failed", n: "not_run" };
 
 export async function reportInFile(context: Context, file: string): Promise<Report> {
-  const written =
-    file === "-" ? await context.readStandardInput() : decodeText(readGivenFile(context, file, LIMITS.reportBytes));
+  const written = await readGivenText(context, file, { bytes: SLACK * LIMITS.reportBytes });
   // Agents often put JSON in a Markdown fence.
   const text = written.replace(/^```(json)?[ \t]*$/gim, "");
+  const name = file === "-" ? "standard input" : file;
+  if (isNestedOver(text, MAX_DEPTH)) throw new UsageError(`${name} is nested more than ${MAX_DEPTH} levels deep`);
   const errors: ParseError[] = [];
   const given = parse(text, errors, { allowTrailingComma: true });
   if (!errors[0]) return reportFrom(given);
   const line = text.slice(0, errors[0].offset).split("\n").length;
-  const place = `${file === "-" ? "standard input" : file}, line ${line}`;
-  throw new UsageError(`${place}: not valid JSON (${printParseErrorCode(errors[0].error)})`);
+  throw new UsageError(`${name}, line ${line}: not valid JSON (${printParseErrorCode(errors[0].error)})`);
 }
 
 async function several<Item>(ask: Ask, question: string, item: (answer: string) => Promise<Item>): Promise<Item[]> {

@@ -1,7 +1,7 @@
 import { UsageError } from "../../repo/errors.ts";
 import { counted } from "../../repo/text.ts";
 import { defaultHandoff, requireHandoff } from "../../tasks/handoff/claims.ts";
-import { someOf } from "../../tasks/handoff/paths.ts";
+import { namedPaths } from "../../tasks/handoff/paths.ts";
 import { type Report, reportFrom } from "../../tasks/handoff/report.ts";
 import { type TakenOver, takeOver } from "../../tasks/handoff/take-over.ts";
 import { shortId } from "../../tasks/records.ts";
@@ -76,7 +76,7 @@ export function render(output: Output, style: Style): string {
     applied.length > 0 &&
       `Applied and verified ${counted(applied.length, "file")}:\n${fileRows(applied, MAX_FILES_SHOWN)}`,
     present.length > 0 && `Already here: ${counted(present.length, "changed file")}.`,
-    edited.length > 0 && `Edited here since, and left as they are: ${someOf(edited)}`,
+    edited.length > 0 && `Edited here since, and left as they are: ${namedPaths(edited)}`,
     excludedOf(output.excluded),
     parked && `Parked task ${shortId(parked.id)}: ${parked.title}`,
   ];

@@ -18,7 +18,10 @@ export function runRecordLines(record: Run): string[] {
   if (isType(record, "verify")) return record.data.checks.flatMap(runLines);
   const { ready, score, failed, files } = (record as RecordOf<"ship">).data;
   const outcome = ready ? "Ready" : `Not ready (${flat(failed.join(", "))})`;
-  return [`${outcome}, with a score of ${score}.`, ...(files.length > 0 ? [`Changed: ${namedFiles(files, 30)}`] : [])];
+  return [
+    `${outcome}, with a score of ${score}.`,
+    ...(files.length > 0 ? [`Changed: ${namedFiles(files, files.length)}`] : []),
+  ];
 }
 
 /** This clone's newest for the current task; with none open, for any. */

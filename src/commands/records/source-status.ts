@@ -1,4 +1,5 @@
 import { quoteName } from "../../pack/markdown.ts";
+import { compareText } from "../../repo/text.ts";
 import { type SourceState, sourceState } from "../../tasks/sources.ts";
 import { columns } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
@@ -23,7 +24,7 @@ export async function run(context: Context, input: Input): Promise<Output> {
   });
   const isWanted = (state: SourceState): boolean =>
     !(input.changed || input.missing) || (state !== "unchanged" && input[state]);
-  return { sources: all.filter(({ state }) => isWanted(state)).sort((a, b) => (a.path < b.path ? -1 : 1)) };
+  return { sources: all.filter(({ state }) => isWanted(state)).sort((a, b) => compareText(a.path, b.path)) };
 }
 
 export function render({ sources }: Output, style: Style, input: Input): string {

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { architectureWorkflow, checksWorkflow, OWN_RELEASES } from "../../proof/release/workflow.ts";
 import { Refusal, UsageError } from "../../repo/errors.ts";
 import { readHead } from "../../repo/head.ts";
@@ -7,7 +8,7 @@ import { branchOf, trunkRef } from "../../repo/trunk.ts";
 import { replaceFile } from "../../repo/write.ts";
 import { paragraphs } from "../layout.ts";
 import type { Context } from "../operation.ts";
-import { ownPath } from "./outcome.ts";
+import { outputPath } from "../user-path.ts";
 
 interface Input {
   architecture: boolean;
@@ -27,7 +28,8 @@ async function defaultBranch(repo: Repository): Promise<string> {
   return branchOf((await trunkRef(repo)) ?? `refs/heads/${readHead(repo).branch ?? "main"}`);
 }
 
-export async function run({ repo }: Context, { architecture, force, install, release_url }: Input): Promise<Output> {
+export async function run(context: Context, { architecture, force, install, release_url }: Input): Promise<Output> {
+  const { repo } = context;
   if (!repo.git) throw new UsageError("ci init needs a git repository");
   if (install !== undefined && release_url !== undefined)
     throw new UsageError("give --install or --release-url, not both");
@@ -37,7 +39,7 @@ export async function run({ repo }: Context, { architecture, force, install, rel
   const source = { install: install?.trim(), releaseUrl: release_url?.replace(/\/$/, "") ?? OWN_RELEASES.releaseUrl };
   const content = architecture ? architectureWorkflow(source) : checksWorkflow(repo, source, await defaultBranch(repo));
   const path = `.github/workflows/agentpack${architecture ? "-architecture" : ""}.yml`;
-  const target = ownPath(repo, path);
+  const target = outputPath(context, join(repo.root, path), "the workflow");
   const written = readRepoText(repo, path) !== content;
   if (written && existsSync(target) && !force)
     throw new Refusal(`${path} exists, and differs`, "Add --force to replace it.");

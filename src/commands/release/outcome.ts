@@ -1,10 +1,5 @@
-// What the release commands share: their result, its wording, and a safe place for a file.
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { fenced } from "../../pack/markdown.ts";
 import { allPass, type Stage } from "../../proof/release/stages.ts";
-import { Refusal } from "../../repo/errors.ts";
-import { type Repository, staysInside } from "../../repo/repository.ts";
 import { columns, paragraphs } from "../layout.ts";
 import type { Style } from "../operation.ts";
 import { outcomeOf, secondsOf } from "../proof/describe.ts";
@@ -23,15 +18,6 @@ export interface Outcome {
 
 export function judged(stages: Stage[]): Outcome {
   return { passed: allPass(stages), stages };
-}
-
-/** A path of our choosing, which a link in the repository must not lead outside. */
-export function ownPath(repo: Repository, name: string): string {
-  const path = join(repo.root, name);
-  let folder = dirname(path);
-  while (!existsSync(folder)) folder = dirname(folder);
-  if (!staysInside(repo, folder)) throw new Refusal(`${name} would lie outside the repository, through a link`);
-  return path;
 }
 
 function failure({ name, run }: Stage): string | false {

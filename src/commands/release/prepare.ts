@@ -1,4 +1,4 @@
-import { relative } from "node:path";
+import { join, relative } from "node:path";
 import { builtArtifacts } from "../../proof/release/build.ts";
 import { notesOf } from "../../proof/release/notes.ts";
 import { releaseOf } from "../../proof/release/preflight.ts";
@@ -11,7 +11,7 @@ import { paragraphs } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
 import { shareable } from "../reports/shared.ts";
 import { outputPath } from "../user-path.ts";
-import { judged, ownPath, type RunInput, renderStages } from "./outcome.ts";
+import { judged, type RunInput, renderStages } from "./outcome.ts";
 import { type Output as Checked, checkRelease } from "./release-check.ts";
 import { tryArtifacts } from "./verify-wheel.ts";
 
@@ -33,8 +33,7 @@ export async function run(context: Context, input: Input): Promise<Output> {
   const config = await context.config();
   const release = await releaseOf(repo, config, input.tag);
   const usual = `dist/github-release-notes-${release.tag.replace(/[^\w.+-]/g, "-")}.md`;
-  const path =
-    input.notes_path === undefined ? ownPath(repo, usual) : outputPath(context, input.notes_path, "--notes-path");
+  const path = outputPath(context, input.notes_path ?? join(repo.root, usual), "the notes file");
   using scratch = new ScratchFolder();
   const checked = await checkRelease(context, { ...input, tag: release.tag, profile: "full" }, scratch.path);
   if (!checked.passed) return checked;

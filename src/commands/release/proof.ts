@@ -3,6 +3,7 @@ import { CHANNELS } from "../../proof/release/channels.ts";
 import { type Release, releaseOf } from "../../proof/release/preflight.ts";
 import type { Stage } from "../../proof/release/stages.ts";
 import { Refusal, UsageError } from "../../repo/errors.ts";
+import { readStream } from "../../repo/read.ts";
 import type { Context, Style } from "../operation.ts";
 import { readJsonFile } from "../reports/shared.ts";
 import { judged, type Outcome, renderStages } from "./outcome.ts";
@@ -28,7 +29,7 @@ async function ask(url: string): Promise<{ answer?: unknown; fault?: string }> {
       headers: { "user-agent": "agentpack" },
       signal: AbortSignal.timeout(TIMEOUT_MS),
     });
-    if (response.ok) return { answer: await response.json() };
+    if (response.ok) return { answer: JSON.parse(`${await readStream(response.body!, { name: "the answer" })}`) };
     return { fault: `${response.status === 404 ? "not published" : "unknown"}: ${url} answered ${response.status}` };
   } catch (error) {
     return { fault: `unknown: ${url}: ${(error as Error).message}` };
@@ -42,7 +43,7 @@ async function stageOf(context: Context, input: Input, release: Release, key: Ch
   const stage = (fault: string | undefined, source = ""): Stage[] => [
     { name: key, status: fault ? "fail" : "pass", message: fault ?? `${release.version} is published, says ${source}` },
   ];
-  if (file !== undefined) return stage(channel.faultIn(readJsonFile(context, file), name, release), file);
+  if (file !== undefined) return stage(channel.faultIn(await readJsonFile(context, file), name, release), file);
   if (!name) return input.only.length > 0 ? stage("the repository names nothing to publish there") : [];
   if (!input.network) return stage(`not checked: give --${key}-json FILE or --network, or choose others with --only`);
   const url = (input.registry ?? channel.address).replace(/\/$/, "") + channel.pathOf(name, release);

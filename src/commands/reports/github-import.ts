@@ -19,15 +19,19 @@ interface Input extends ThreadInput {
   dry_run: boolean;
 }
 
-function itemIn(context: Context, file: string | undefined, kind: "issue" | "pr"): GithubItem | undefined {
+async function itemIn(
+  context: Context,
+  file: string | undefined,
+  kind: "issue" | "pr",
+): Promise<GithubItem | undefined> {
   if (file === undefined) return undefined;
-  const item = githubItemOf(readJsonFile(context, file));
+  const item = githubItemOf(await readJsonFile(context, file));
   if (item) return item;
   throw new Refusal(`${file} has no number and title`, `Write it with: gh ${kind} view NUMBER --json number,title,url`);
 }
 
 export async function run(context: Context, input: Input): Promise<GithubContext> {
-  const [issue, pr] = [itemIn(context, input.issue_json, "issue"), itemIn(context, input.pr_json, "pr")];
+  const [issue, pr] = [await itemIn(context, input.issue_json, "issue"), await itemIn(context, input.pr_json, "pr")];
   if (!issue && !pr) throw new UsageError("give --issue-json, --pr-json or both");
   using journal = openJournal(context, input);
   const { id } = requireTask(journal);

@@ -1,10 +1,10 @@
 import { Refusal, UsageError } from "../../repo/errors.ts";
 import type { View } from "../../tasks/journal/view.ts";
 import { titlesOf } from "../../tasks/recall.ts";
-import { type AnyRecord, isType } from "../../tasks/records.ts";
+import { type AnyRecord, isType, type RecordOf } from "../../tasks/records.ts";
 import type { Context, Style } from "../operation.ts";
-import { runLines } from "../proof/describe.ts";
-import { flat, namedFiles, recordTable } from "../records/describe.ts";
+import { runRecordLines } from "../proof/handles.ts";
+import { recordTable } from "../records/describe.ts";
 import { openJournal } from "../tasks/open-journal.ts";
 
 interface Input {
@@ -38,17 +38,10 @@ export async function run(context: Context, { id, latest, limit }: Input): Promi
   return { runs, titles: titlesOf(view, runs) };
 }
 
-function details(record: AnyRecord): string[] {
-  if (isType(record, "verify")) return record.data.checks.flatMap(runLines);
-  if (!isType(record, "ship")) return [];
-  const { failed, files } = record.data;
-  return [
-    ...(failed.length > 0 ? [`Failed gates: ${flat(failed.join(", "))}`] : []),
-    `Files: ${namedFiles(files, files.length) || "none"}`,
-  ];
-}
-
 export function render({ runs, titles }: Output, style: Style, { id, latest }: Input): string {
   if (runs.length === 0) return "Nothing has been run yet. Run the checks: agentpack verify";
-  return [recordTable(runs, style, titles), ...(id !== undefined || latest ? runs.flatMap(details) : [])].join("\n");
+  return [
+    recordTable(runs, style, titles),
+    ...(id !== undefined || latest ? (runs as RecordOf<"verify" | "ship">[]).flatMap(runRecordLines) : []),
+  ].join("\n");
 }

@@ -1,6 +1,6 @@
 import { requireTask } from "../../tasks/current.ts";
 import { shortId } from "../../tasks/records.ts";
-import { type Check, type Task, textOfTask } from "../../tasks/task.ts";
+import { type Check, criterionText, type Task, textOfTask } from "../../tasks/task.ts";
 import { readTaskText } from "../../tasks/task-text.ts";
 import { columns, paragraphs, section } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
@@ -63,9 +63,7 @@ export function describeTask(task: Task, style: Style): string {
     Constraints: task.constraints,
     "Non-goals": task.nonGoals,
     Assumptions: task.assumptions,
-    Acceptance: task.acceptance.map(({ text, checks }) =>
-      checks.length > 0 ? `${text} (verified by: ${checks.join(", ")})` : text,
-    ),
+    Acceptance: task.acceptance.map(criterionText),
     Checks: task.checks.map(checkLine),
     "Checks to run last": task.postChecks.map(checkLine),
     Risks: task.riskNotes,

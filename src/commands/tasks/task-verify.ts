@@ -1,7 +1,6 @@
-import { Refusal } from "../../repo/errors.ts";
 import { redact } from "../../repo/redact.ts";
 import { requireTask, updateCurrent } from "../../tasks/current.ts";
-import type { View } from "../../tasks/journal/view.ts";
+import { requireRecord } from "../../tasks/findings.ts";
 import type { TaskOutcome } from "../../tasks/lifecycle.ts";
 import { combined, taskDrafts, verdictPatch } from "../../tasks/patch.ts";
 import type { Draft } from "../../tasks/records.ts";
@@ -17,12 +16,6 @@ export interface Input extends ThreadInput {
   evidence?: string[];
 }
 
-function evidenceId(view: View, prefix: string): string {
-  const record = view.record(prefix);
-  if (record?.type !== "evidence") throw new Refusal(`no evidence has the id ${prefix}, so nothing was recorded`);
-  return record.id;
-}
-
 export async function run(context: Context, input: Input): Promise<TaskOutcome> {
   const { verdict, summary, evidence = [] } = input;
   using journal = openJournal(context, input);
@@ -34,7 +27,7 @@ export async function run(context: Context, input: Input): Promise<TaskOutcome> 
     id = task.id;
     const drafts = taskDrafts(task, combined({ set: { provisional: null } }, verdictPatch(task, verdict, digest)));
     const content = redact([verdict, summary?.trim()].filter(Boolean).join(": "));
-    const cited = evidence.map((prefix) => evidenceId(view, prefix));
+    const cited = evidence.map((prefix) => requireRecord(view, "evidence", prefix).id);
     const claim: Draft<"evidence"> = {
       type: "evidence",
       data: { kind: "verdict", origin: "claimed", content, evidence: cited },

@@ -2,6 +2,7 @@ import { shortId } from "../../tasks/records.ts";
 import { activeThreads, type Conflict, conflictsAmong, type ThreadState, threadState } from "../../tasks/threads.ts";
 import { columns, paragraphs, section } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
+import { minuteOf, namedFiles } from "../records/describe.ts";
 import { openJournal } from "./open-journal.ts";
 import type { ThreadInput } from "./outcome.ts";
 
@@ -49,10 +50,7 @@ function conflictLines(threads: Row[]): string {
   for (const { thread, conflicts } of threads) {
     for (const other of conflicts) pairs.set([thread, other.thread].sort().join(" and "), other.files);
   }
-  const named = (files: string[]): string =>
-    files.slice(0, MOST_NAMED_FILES).join(", ") +
-    (files[MOST_NAMED_FILES] ? `, and ${files.length - MOST_NAMED_FILES} more` : "");
-  return columns([...pairs].map(([pair, files]) => [`${pair}: ${named(files)}`]));
+  return columns([...pairs].map(([pair, files]) => [`${pair}: ${namedFiles(files, MOST_NAMED_FILES)}`]));
 }
 
 export function render({ threads, omitted }: Output, style: Style, input: Input): string {
@@ -61,7 +59,7 @@ export function render({ threads, omitted }: Output, style: Style, input: Input)
   const rows = threads.map(({ current, thread, status, seenAt, branch = "", worktree, taskId, title }) => [
     `${current ? "*" : " "} ${style.bold(thread)}`,
     status,
-    style.dim(`${seenAt.slice(0, 16).replace("T", " ")}Z`),
+    style.dim(`${minuteOf(seenAt)}Z`),
     worktree ? `${branch} in ${worktree}` : branch,
     taskId ? `${shortId(taskId)} ${title}` : "",
   ]);

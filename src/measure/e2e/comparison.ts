@@ -1,7 +1,7 @@
 import { UsageError } from "../../repo/errors.ts";
 import { parsedObject } from "../../repo/json.ts";
 import type { TextFile } from "../../repo/toml-tables.ts";
-import { boolean, number, objectOf, text } from "../../tasks/shape.ts";
+import { boolean, number, objectWith, text } from "../../tasks/shape.ts";
 import { mean } from "../numbers.ts";
 import type { Attempt } from "./attempt.ts";
 
@@ -32,7 +32,7 @@ export interface Compared {
   treatment?: number;
 }
 
-const isTrial = objectOf({ case: text, strategy: text, trial: number, success: boolean });
+const isTrial = objectWith({ case: text, strategy: text, trial: number, success: boolean });
 
 export function parseTrials({ text, path }: TextFile): Trial[] {
   return text.split("\n").flatMap((line, at) => {

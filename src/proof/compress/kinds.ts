@@ -1,6 +1,6 @@
 // The kinds of output that are understood, under every name that they go by.
 
-export const LOG_KINDS = ["pytest", "npm", "vitest", "jest", "cargo", "go", "tsc", "generic"] as const;
+const LOG_KINDS = ["pytest", "npm", "vitest", "jest", "cargo", "go", "tsc", "generic"] as const;
 export const OUTPUT_KINDS = [...LOG_KINDS, "diff", "search", "listing"] as const;
 export type LogKind = (typeof LOG_KINDS)[number];
 export type OutputKind = (typeof OUTPUT_KINDS)[number];

@@ -1,27 +1,26 @@
 // Whether what a pack cited is real, and covers the files that a case names.
-import { readFileSync, statSync } from "node:fs";
+
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Citation } from "../../pack/metadata.ts";
 import { Refusal } from "../../repo/errors.ts";
 import { tryGit } from "../../repo/git.ts";
+import { parsedObject } from "../../repo/json.ts";
+import { readBytes } from "../../repo/read.ts";
 import { type Repository, readRepoText, staysInside } from "../../repo/repository.ts";
 import { contentHash, decodeText } from "../../repo/text.ts";
 import { scopeMatcher } from "../../tasks/scope.ts";
-import { listOf, number, objectOf, text } from "../../tasks/shape.ts";
+import { arrayOf, number, objectWith, text } from "../../tasks/shape.ts";
 
-const isManifest = objectOf({
-  citations: listOf(objectOf({ path: text, start_line: number, end_line: number, source_hash: text })),
+const isManifest = objectWith({
+  citations: arrayOf(objectWith({ path: text, start_line: number, end_line: number, source_hash: text })),
 });
 
 export function readManifest(repo: Repository, path: string): Citation[] {
   const content = readRepoText(repo, path);
   if (content === undefined) throw new Refusal(`${path} is missing`);
-  try {
-    const manifest = JSON.parse(content);
-    if (isManifest(manifest)) return manifest.citations;
-  } catch {
-    // Told below, as for JSON of another shape.
-  }
+  const manifest = parsedObject(content);
+  if (isManifest(manifest)) return manifest!.citations as Citation[];
   throw new Refusal(`${path} is not a citation manifest`);
 }
 
@@ -32,7 +31,8 @@ async function citedBytes(
   { path, source_hash }: Citation,
 ): Promise<Buffer | undefined> {
   const absolute = join(repo.root, path);
-  const present = staysInside(repo, path) && statSync(absolute).isFile() ? readFileSync(absolute) : undefined;
+  const present =
+    staysInside(repo, path) && statSync(absolute).isFile() ? readBytes(absolute, { name: path }) : undefined;
   if (present && contentHash(present) === source_hash) return present;
   const { ok, stdout } = await tryGit(repo, ["cat-file", "--filters", `${base}:${path}`]);
   return ok && contentHash(stdout) === source_hash ? stdout : undefined;

@@ -1,7 +1,9 @@
 // Holds a checkout against one case. It runs the case's commands, so only a command that the user typed may call it.
-import { readFileSync, statSync } from "node:fs";
+
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Citation } from "../../pack/metadata.ts";
+import { readBytes } from "../../repo/read.ts";
 import { type Repository, staysInside } from "../../repo/repository.ts";
 import { counted, decodeText } from "../../repo/text.ts";
 import { changesAgainst } from "../../tasks/changed-set.ts";
@@ -98,7 +100,7 @@ async function checkFinding(checkout: Repository, check: CaseCheck, running: Run
 function goldenFinding({ home, checkout }: Subject, { actual, expected, binary }: GoldenFile): Finding {
   const contentOf = (repo: Repository, path: string): Buffer | string | undefined => {
     if (!staysInside(repo, path) || !statSync(join(repo.root, path)).isFile()) return undefined;
-    const bytes = readFileSync(join(repo.root, path));
+    const bytes = readBytes(join(repo.root, path), { name: path });
     return binary ? bytes : decodeText(bytes);
   };
   const [made, wanted] = [contentOf(checkout, actual), contentOf(home, expected)];

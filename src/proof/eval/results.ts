@@ -1,10 +1,12 @@
 // The results of past runs: one JSON object to a line, of which the newest for a case and variant stands.
+
 import { Refusal } from "../../repo/errors.ts";
+import { parsedObject } from "../../repo/json.ts";
 import { withLock } from "../../repo/lock.ts";
 import { redactedJson } from "../../repo/redact.ts";
 import type { Repository } from "../../repo/repository.ts";
 import { readState, writableStatePath, writeState } from "../../repo/state.ts";
-import { boolean, listOf, objectOf, text } from "../../tasks/shape.ts";
+import { arrayOf, boolean, objectWith, text } from "../../tasks/shape.ts";
 import type { Finding } from "./grade.ts";
 
 export interface CaseResult {
@@ -30,19 +32,14 @@ export interface Comparison {
 
 const RESULTS_FILE = "eval_results.jsonl";
 
-const isResult = objectOf({
+const isResult = objectWith({
   ...{ id: text, file: text, variant: text, time: text, failure_class: text, passed: boolean },
-  findings: listOf(objectOf({ name: text, passed: boolean, detail: text })),
+  findings: arrayOf(objectWith({ name: text, passed: boolean, detail: text })),
 });
 
 function allResults(repo: Repository): StoredResult[] {
-  return (readState(repo, RESULTS_FILE) ?? "").split("\n").flatMap((line) => {
-    try {
-      return [JSON.parse(line)].filter(isResult);
-    } catch {
-      return [];
-    }
-  });
+  const lines: unknown[] = (readState(repo, RESULTS_FILE) ?? "").split("\n").map(parsedObject);
+  return lines.filter(isResult) as StoredResult[];
 }
 
 export function storeResults(repo: Repository, results: StoredResult[]): void {

@@ -1,6 +1,6 @@
 // What a runner said: its last message, and the status line that may end it.
 import { parsedObject } from "../../repo/json.ts";
-import { maybeText, objectOf, oneOf, optional } from "../../tasks/shape.ts";
+import { maybeText, objectWith, oneOf, optional } from "../../tasks/shape.ts";
 
 export interface Reply {
   text: string;
@@ -20,7 +20,7 @@ interface AgentEvent {
 }
 
 const orNull = (value: unknown): boolean => value === null || maybeText(value);
-const isStatusLine = objectOf({
+const isStatusLine = objectWith({
   status: oneOf(["changed", "no_change", "blocked"]),
   summary: optional(orNull),
   blocker: optional(orNull),

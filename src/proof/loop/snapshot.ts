@@ -1,16 +1,18 @@
 // The working files at one moment, as a commit and the exact bytes of all that differs from it. Git is only read.
+
 import { chmodSync, symlinkSync, writeFileSync } from "node:fs";
 import { Refusal } from "../../repo/errors.ts";
 import { git, gitBytes, nulSeparated } from "../../repo/git.ts";
 import { readHead } from "../../repo/head.ts";
 import type { Repository } from "../../repo/repository.ts";
+import { compareText } from "../../repo/text.ts";
 import { changesAgainst } from "../../tasks/changed-set.ts";
 import { foldersAbove } from "../../tasks/handoff/paths.ts";
 import { Swap } from "../../tasks/handoff/swap.ts";
 import { WorkingFiles } from "../../tasks/handoff/working-files.ts";
 import type { Journal } from "../../tasks/journal/journal.ts";
 import { readPayload, storePayload } from "../../tasks/journal/payloads.ts";
-import { type Entry, MODES, nameOf } from "../../tasks/tree.ts";
+import { type Entry, MODES, treeNameOf } from "../../tasks/tree.ts";
 import { somePaths } from "../gates.ts";
 
 interface SavedFile {
@@ -39,7 +41,7 @@ const MAX_MEBIBYTES = 100;
 const PERMISSIONS = 0o777;
 
 function isOutOfReach(disk: WorkingFiles, path: string, committed: Map<string, Entry>): boolean {
-  return path.includes("\ufffd") || disk.isNested(path) || committed.get(nameOf(path))?.mode === MODES.submodule;
+  return path.includes("\ufffd") || disk.isNested(path) || committed.get(treeNameOf(path))?.mode === MODES.submodule;
 }
 
 function savedFile(disk: WorkingFiles, path: string): SavedFile {
@@ -102,11 +104,11 @@ export async function planRestoration({ repo, places }: Journal, payload: string
   for (const { path } of differences) {
     if (wanted.has(path) || [...foldersAbove(path), path].some((name) => wasIgnored.has(name))) continue;
     if (isOutOfReach(disk, path, committed)) leftAlone.push(path);
-    else wanted.set(path, await committedFile(repo, path, committed.get(nameOf(path))));
+    else wanted.set(path, await committedFile(repo, path, committed.get(treeNameOf(path))));
   }
   refuseLarge(disk, [...wanted.keys()]);
   const changing = [...wanted.values()].filter((file) => !Bun.deepEquals(file, savedFile(disk, file.path)));
-  return { head, files: changing.sort((a, b) => (a.path < b.path ? -1 : 1)), leftAlone };
+  return { head, files: changing.sort((a, b) => compareText(a.path, b.path)), leftAlone };
 }
 
 /** Whatever the umask. */

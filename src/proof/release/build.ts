@@ -33,7 +33,7 @@ export function buildCommands(repo: Repository, config: Config, folder: string):
 }
 
 /** The newest file that `artifact` matches; by default, the newest wheel or tarball. */
-export function existingArtifact(repo: Repository, config: Config): string | undefined {
+function existingArtifact(repo: Repository, config: Config): string | undefined {
   const patterns = config.release.artifact ? [config.release.artifact] : ["dist/*.{whl,tgz}", "*.tgz"];
   return patterns
     .flatMap((pattern) => [...new Bun.Glob(pattern).scanSync({ cwd: repo.root, absolute: true, dot: true })])

@@ -45,7 +45,7 @@ function headingsOf(all: string[]): Heading[] {
   });
 }
 
-function changelogOf(path: string, text: string): Changelog {
+export function changelogOf(path: string, text: string): Changelog {
   const lines = text.split("\n");
   const headings = headingsOf(lines);
   const versions = headings.map(({ text }) => VERSION.exec(text.replace(/\]\([^()]*\)/g, "]"))?.[1]);

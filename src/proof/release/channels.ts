@@ -1,7 +1,8 @@
 // The places where a release is published, and how each one's JSON shows it.
+
 import { stringOf, tableOf, valueAt } from "../../index/manifest.ts";
-import { tryGit } from "../../repo/git.ts";
 import type { Repository } from "../../repo/repository.ts";
+import { repositoryName } from "../../tasks/origin.ts";
 import { npmPackageName } from "./build.ts";
 import { isSameVersion, readManifest } from "./manifests.ts";
 import type { Release } from "./preflight.ts";
@@ -68,10 +69,7 @@ export const CHANNELS: Record<"npm" | "pypi" | "crates" | "github", Channel> = {
     },
   },
   github: {
-    async nameOf(repo): Promise<unknown> {
-      const origin = repo.git && (await tryGit(repo, ["config", "remote.origin.url"])).stdout.toString().trim();
-      return origin?.match(/[@/]github\.com[:/]([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/)?.[1];
-    },
+    nameOf: async (repo) => /^github\.com\/([\w.-]+\/[\w.-]+)$/.exec((await repositoryName(repo)) ?? "")?.[1],
     address: "https://api.github.com",
     pathOf: (name, { tag }) => `/repos/${name}/releases/tags/${encodeURIComponent(tag)}`,
     faultIn(answer, name, { tag }): string | undefined {

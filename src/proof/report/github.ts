@@ -1,6 +1,8 @@
 // The issue and pull request of a task, from JSON that the user saved. Their bodies are never kept.
+
 import { stringOf, tableOf } from "../../index/manifest.ts";
 import { Refusal } from "../../repo/errors.ts";
+import { parsedObject } from "../../repo/json.ts";
 import { redactedJson } from "../../repo/redact.ts";
 import type { Repository } from "../../repo/repository.ts";
 import { readState, writeState } from "../../repo/state.ts";
@@ -36,13 +38,9 @@ export function githubItemOf(json: unknown): GithubItem | undefined {
 
 export function readGithubContext(repo: Repository, taskId: string): GithubContext {
   const name = stateName(taskId);
-  const text = readState(repo, name) ?? "{}";
-  try {
-    const { issue, pr } = JSON.parse(text);
-    return { issue: githubItemOf(issue), pr: githubItemOf(pr) };
-  } catch {
-    throw new Refusal(`.agentpack/${name} is damaged`, "Delete it, and run agentpack github import again.");
-  }
+  const stored = parsedObject(readState(repo, name) ?? "{}");
+  if (stored) return { issue: githubItemOf(stored.issue), pr: githubItemOf(stored.pr) };
+  throw new Refusal(`.agentpack/${name} is damaged`, "Delete it, and run agentpack github import again.");
 }
 
 export function writeGithubContext(repo: Repository, taskId: string, github: GithubContext): void {

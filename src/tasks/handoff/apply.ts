@@ -6,10 +6,10 @@ import { tryGit } from "../../repo/git.ts";
 import { pathWithin, type Repository } from "../../repo/repository.ts";
 import { uncommittedChanges } from "../changed-set.ts";
 import { sha256 } from "../journal/identity.ts";
-import { MODES, nameOf } from "../tree.ts";
+import { MODES, treeNameOf } from "../tree.ts";
 import { contentOf } from "./delta.ts";
 import type { FileChange, NewContent, Patch } from "./format.ts";
-import { pathFault, someOf } from "./paths.ts";
+import { namedPaths, pathFault } from "./paths.ts";
 import type { Swap } from "./swap.ts";
 import { readBlobs, WorkingFiles } from "./working-files.ts";
 
@@ -63,7 +63,7 @@ function refuseForbidden(repo: Repository, path: string, disk: WorkingFiles): vo
   const isInGit = repo.git && pathWithin(repo.git.commonDir, join(repo.root, path)) !== undefined;
   const fault =
     pathFault(path) ?? ((isInGit || disk.isNested(path)) && "lies in another repository, or in git's files");
-  if (fault) throw new Refusal(`the handoff does not apply: ${someOf([path])} ${fault}`, UNCHANGED);
+  if (fault) throw new Refusal(`the handoff does not apply: ${namedPaths([path])} ${fault}`, UNCHANGED);
 }
 
 export async function planPatch(repo: Repository, { files }: Patch): Promise<ApplyPlan> {
@@ -79,7 +79,7 @@ export async function planPatch(repo: Repository, { files }: Patch): Promise<App
   const { committed, differences } = await uncommittedChanges(repo);
   const dirty = new Set(differences.map(({ path }) => path));
   const isUntouched = ({ path, before }: FileChange): boolean =>
-    !dirty.has(path) && committed.get(nameOf(path))?.hash === before && (before !== undefined || !disk.stat(path));
+    !dirty.has(path) && committed.get(treeNameOf(path))?.hash === before && (before !== undefined || !disk.stat(path));
   const { pending = [], diverged = [] } = Object.groupBy(other, (file) => (isUntouched(file) ? "pending" : "diverged"));
 
   const needed = new Set(pending.flatMap(({ path, after }) => (after ? (after.from ?? path) : [])));
@@ -113,7 +113,7 @@ export function applyPlan(repo: Repository, plan: ApplyPlan, swap: Swap): void {
   const steps = pending.map(({ path, after }) => {
     const old = before.stat(path);
     if (stampOf(old) !== plan.stamps.get(path)) {
-      throw new Refusal(`${someOf([path])} changed just now`, `${UNCHANGED} Run the command again.`);
+      throw new Refusal(`${namedPaths([path])} changed just now`, `${UNCHANGED} Run the command again.`);
     }
     const spare = after && swap.spareName();
     if (spare) writeSpare(spare, after, contentOf(after, plan.bases.get(after.from ?? path)), plan, old);
@@ -132,5 +132,5 @@ export function applyPlan(repo: Repository, plan: ApplyPlan, swap: Swap): void {
   const wrong = [...pending, ...present].filter((file) => !isDone(file, written, abilities)).map(({ path }) => path);
   if (wrong.length === 0) return;
   const hint = "The patch was undone. Have the handoff created again.";
-  throw new Refusal(`the handoff does not apply: ${someOf(wrong)} came out with another hash than it names`, hint);
+  throw new Refusal(`the handoff does not apply: ${namedPaths(wrong)} came out with another hash than it names`, hint);
 }

@@ -1,15 +1,17 @@
 // From the uncommitted changes of a checkout to a patch.
+
 import type { Stats } from "node:fs";
 import { basename } from "node:path";
 import { Refusal } from "../../repo/errors.ts";
 import type { Repository } from "../../repo/repository.ts";
+import { compareText } from "../../repo/text.ts";
 import { isAsNoted, type Noted } from "../baseline.ts";
 import { type ChangedFile, uncommittedChanges } from "../changed-set.ts";
 import { sha256 } from "../journal/identity.ts";
-import { type Entry, MODES, nameOf, type TreeFile } from "../tree.ts";
+import { type Entry, MODES, type TreeFile, treeNameOf } from "../tree.ts";
 import { deltaOf } from "./delta.ts";
 import { checkLimit, type FileChange, LIMITS, type Patch, sizeOf } from "./format.ts";
-import { pathFault, someOf } from "./paths.ts";
+import { namedPaths, pathFault } from "./paths.ts";
 import { refuseSecretChange, refuseSecretLines } from "./secrets.ts";
 import { readBlobs, WorkingFiles } from "./working-files.ts";
 
@@ -62,7 +64,7 @@ async function changesOf(repo: Repository, candidates: Candidate[], maxBytes: nu
   const disk = new WorkingFiles(repo.root);
   const present = candidates.filter(({ stats }) => stats).sort((a, b) => b.stats!.size - a.stats!.size);
   const largest = present.slice(0, 3).map(({ path }) => path);
-  const hint = `The largest: ${someOf(largest)}. Commit some, or leave them out with --exclude PATH.`;
+  const hint = `The largest: ${namedPaths(largest)}. Commit some, or leave them out with --exclude PATH.`;
   const total = present.reduce((sum, { stats }) => sum + stats!.size, 0);
   checkLimit("too much has changed", candidates.length, LIMITS.files, "files", hint);
   checkLimit("the changed files are too large", total, LIMITS.unpackedBytes, "bytes", hint);
@@ -94,17 +96,17 @@ export async function capturePatch(repo: Repository, options: Capturing): Promis
   const { tree, committed, differences } = await uncommittedChanges(repo);
   const disk = new WorkingFiles(repo.root);
   const isReport = ({ path, change }: ChangedFile): boolean => change === "added" && path === options.reportPath;
-  const changed = differences.filter((file) => !isReport(file)).sort((a, b) => (a.path < b.path ? -1 : 1));
+  const changed = differences.filter((file) => !isReport(file)).sort((a, b) => compareText(a.path, b.path));
   const candidates = changed
     .filter(({ path }) => !options.excludes(path))
     .map(({ path, entry, stored }): Candidate => {
-      const now = tree.files.get(nameOf(path));
+      const now = tree.files.get(treeNameOf(path));
       const preexisting = isAsNoted(options.baseline.get(path), { path, entry, stored });
-      return { path, before: committed.get(nameOf(path)), now, stats: now && disk.stat(path), preexisting };
+      return { path, before: committed.get(treeNameOf(path)), now, stats: now && disk.stat(path), preexisting };
     });
   for (const file of candidates) {
     const fault = faultOf(file, disk);
-    if (fault) throw new Refusal(`a handoff cannot carry ${someOf([file.path])}, which ${fault}`, EXCLUDE_HINT);
+    if (fault) throw new Refusal(`a handoff cannot carry ${namedPaths([file.path])}, which ${fault}`, EXCLUDE_HINT);
   }
   const excluded = changed.map(({ path }) => path).filter(options.excludes);
   return { patch: { files: await changesOf(repo, candidates, options.maxBytes), excluded }, digest: tree.digest };

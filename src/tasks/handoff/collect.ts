@@ -1,16 +1,15 @@
 // From a task and its records to a bundle.
+
 import { isUtf8 } from "node:buffer";
 import { homedir } from "node:os";
 import { version } from "../../../package.json";
 import { Refusal } from "../../repo/errors.ts";
-import { tryGit } from "../../repo/git.ts";
 import { readHead } from "../../repo/head.ts";
 import { redact } from "../../repo/redact.ts";
-import type { Repository } from "../../repo/repository.ts";
 import { folderPattern } from "../../repo/repository.ts";
 import type { Journal } from "../journal/journal.ts";
 import { readPayload } from "../journal/payloads.ts";
-import { type Envelope, isType, type RecordOf } from "../records.ts";
+import { type Envelope, FINDING_TYPES, isType, type RecordOf } from "../records.ts";
 import { sourceHash } from "../sources.ts";
 import type { Task } from "../task.ts";
 import {
@@ -19,7 +18,6 @@ import {
   type Bundle,
   type CarriedTask,
   type Evidence,
-  FINDING_TYPES,
   type Finding,
   LIMITS,
   type Source,
@@ -46,14 +44,6 @@ export interface Collected {
 const RESERVED_BYTES = 64 * 1024;
 
 const stampOf = ({ id, time, actor }: Envelope): Stamp => ({ id, time, actor });
-
-/** The remote as `host/path`, without user, password or query. A path on this machine gives nothing. */
-export async function repositoryName(repo: Repository): Promise<string | undefined> {
-  if (!repo.git) return undefined;
-  const url = `${(await tryGit(repo, ["config", "--get", "remote.origin.url"])).stdout}`.trim();
-  const parsed = URL.parse(url.includes("://") ? url : url.replace(/^([^/\\:]{2,}):\/?/, "ssh://$1/"));
-  return parsed?.hostname ? parsed.hostname + parsed.pathname.replace(/(\.git)?\/?$/, "") : undefined;
-}
 
 export function carriedTask(task: Task): CarriedTask {
   const fields = Object.fromEntries(TASK_KEYS.map((key) => [key, task[key]]));

@@ -1,16 +1,18 @@
 // Making a handoff of the current task.
+
 import { Refusal, UsageError } from "../../repo/errors.ts";
 import { baselineOf } from "../baseline.ts";
 import { focusOf, isPassing, requireTask, updateCurrent } from "../current.ts";
 import type { Journal } from "../journal/journal.ts";
 import { changeTask, openTask, textPatch } from "../lifecycle.ts";
+import { repositoryName } from "../origin.ts";
 import { combined } from "../patch.ts";
 import type { Draft } from "../records.ts";
 import type { Task, TaskPatch } from "../task.ts";
 import { writeTaskFile } from "../task-text.ts";
 import { type Capturing, capturePatch } from "./capture.ts";
 import { beginningDraft, freeName, type Handoff, handoffsIn, isClaimedHere, isPending, stepDraft } from "./claims.ts";
-import { type Collected, collect, repositoryName } from "./collect.ts";
+import { type Collected, collect } from "./collect.ts";
 import { checkLimit, type HandoffBundle, isHandoffName, LIMITS, sizeOf, type Target, withId } from "./format.ts";
 import { completedReport, type Report } from "./report.ts";
 import { refuseSecretChecks, refuseSecretText } from "./secrets.ts";

@@ -1,8 +1,9 @@
 // The one format of bundles and handoffs. docs/formats.md describes it.
+
 import { Refusal } from "../../repo/errors.ts";
-import { withThousands } from "../../repo/text.ts";
+import { compareText, withThousands } from "../../repo/text.ts";
 import { sha256 } from "../journal/identity.ts";
-import type { RecordData } from "../records.ts";
+import type { FindingType, RecordData } from "../records.ts";
 import type { Task } from "../task.ts";
 import type { Report } from "./report.ts";
 
@@ -67,8 +68,7 @@ export interface Stamp {
   actor?: string;
 }
 
-export const FINDING_TYPES = ["decision", "dead-end", "note"] as const;
-export type Finding = Stamp & RecordData["decision"] & { type: (typeof FINDING_TYPES)[number] };
+export type Finding = Stamp & RecordData["decision"] & { type: FindingType };
 export type Source = Omit<Stamp, "id"> & Omit<RecordData["source"], "removed">;
 export type Evidence = Stamp & Omit<RecordData["evidence"], "origin" | "payload">;
 
@@ -109,7 +109,7 @@ export function canonical(value: unknown, depth = 0): string {
   if (depth > MAX_DEPTH) throw new Refusal(`the bundle is nested more than ${MAX_DEPTH} levels deep`);
   if (Array.isArray(value)) return `[${value.map((item) => canonical(item, depth + 1)).join(",")}]`;
   const entries = Object.entries(value).filter(([, item]) => item !== undefined);
-  entries.sort(([a], [b]) => (a < b ? -1 : 1));
+  entries.sort(([a], [b]) => compareText(a, b));
   return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${canonical(item, depth + 1)}`).join(",")}}`;
 }
 

@@ -36,7 +36,7 @@ export function foldersAbove(path: string): string[] {
 }
 
 /** A few of `paths`, for a message. */
-export function someOf(paths: string[], most = 5): string {
+export function namedPaths(paths: string[], most = 5): string {
   const shown = paths.slice(0, most).map((path) => (/^[\w./-]+$/.test(path) ? path : JSON.stringify(path)));
   return shown.join(", ") + (paths.length > most ? ` and ${paths.length - most} more` : "");
 }

@@ -7,7 +7,7 @@ import type { Task } from "../task.ts";
 const text = (description: string) => ({ type: "string", description }) as const;
 const requiredText = (description: string) => ({ ...text(description), required: true }) as const;
 
-export const REPORT_FIELDS = {
+const REPORT_FIELDS = {
   task: text("What the task is"),
   summary: text("Where the work stands"),
   next_action: text("What to do first"),
@@ -17,7 +17,7 @@ export const REPORT_FIELDS = {
 } as const satisfies Fields;
 
 /** The report's lists of objects. */
-export const REPORT_LISTS = {
+const REPORT_LISTS = {
   validation: {
     command: requiredText("A check"),
     outcome: { ...requiredText("How it ended"), choices: ["passed", "failed", "not_run"] },

@@ -5,7 +5,7 @@ import { redact } from "../../repo/redact.ts";
 import { decodeText } from "../../repo/text.ts";
 import { bytesOf } from "./delta.ts";
 import type { CarriedTask, FileChange, HandoffBundle } from "./format.ts";
-import { someOf } from "./paths.ts";
+import { namedPaths } from "./paths.ts";
 
 function refusal(place: string, hint: string): Refusal {
   return new Refusal(`a handoff must not hold a secret, and there is one in ${place}`, hint);
@@ -28,15 +28,15 @@ export function refuseSecretLines(path: string, content: Buffer, base: Buffer, h
   const committed = new Set(decodeText(base).split("\n"));
   const maskedLines = masked.split("\n");
   const at = text.split("\n").findIndex((line, at) => line !== maskedLines[at] && !committed.has(line));
-  if (at >= 0) throw refusal(`${someOf([path])}, line ${at + 1}`, hint);
+  if (at >= 0) throw refusal(`${namedPaths([path])}, line ${at + 1}`, hint);
 }
 
 /** What can be told from the patch alone. */
 export function refuseSecretChange({ path, after }: FileChange, hint: string): void {
   if (!after) return;
   const added = after.parts.filter((part) => !Array.isArray(part)).map((part) => decodeText(bytesOf(part)));
-  if (added.length > 0 && isSecret(path)) throw refusal(`${someOf([path])}, to judge by its name`, hint);
-  refuseSecretText([path, ...added].join("\n"), someOf([path]), hint);
+  if (added.length > 0 && isSecret(path)) throw refusal(`${namedPaths([path])}, to judge by its name`, hint);
+  refuseSecretText([path, ...added].join("\n"), namedPaths([path]), hint);
 }
 
 export function refuseSecretChecks({ checks, postChecks }: CarriedTask): void {

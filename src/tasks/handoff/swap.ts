@@ -5,7 +5,7 @@ import { Refusal } from "../../repo/errors.ts";
 import type { Repository } from "../../repo/repository.ts";
 import { writableStatePath } from "../../repo/state.ts";
 import { discardFolder, moveFile } from "../../repo/write.ts";
-import { foldersAbove, someOf } from "./paths.ts";
+import { foldersAbove, namedPaths } from "./paths.ts";
 
 /** Old files are moved aside, never overwritten, so undoing needs no disk space and restores their times too. */
 export class Swap {
@@ -30,7 +30,7 @@ export class Swap {
   }
 
   private inTheWay(obstacle: string, path: string): Refusal {
-    const message = `${this.subject} does not apply: ${someOf([obstacle])} is in the way of ${someOf([path])}`;
+    const message = `${this.subject} does not apply: ${namedPaths([obstacle])} is in the way of ${namedPaths([path])}`;
     return new Refusal(message, "Nothing was changed. Move it away, then run the command again.");
   }
 

@@ -15,7 +15,7 @@ import { type ApplyPlan, applyPlan, planPatch } from "./apply.ts";
 import { bundleOf, type Handoff, isClaimedHere, obstacleToClaim, requireHandoff, stepDraft } from "./claims.ts";
 import { progressPatch } from "./create.ts";
 import type { Bundle, FileChange, HandoffBundle } from "./format.ts";
-import { someOf } from "./paths.ts";
+import { namedPaths } from "./paths.ts";
 import { reportFrom } from "./report.ts";
 import { Swap } from "./swap.ts";
 
@@ -51,7 +51,7 @@ function obstacleInFiles({ diverged }: ApplyPlan): Refusal | undefined {
   if (diverged.length === 0) return undefined;
   const hint =
     "Nothing was changed. Stash your edits (git stash --include-untracked), or resume at the handoff's commit.";
-  const message = `the handoff does not apply, because of other changes to ${someOf(pathsOf(diverged))}`;
+  const message = `the handoff does not apply, because of other changes to ${namedPaths(pathsOf(diverged))}`;
   return new Refusal(message, `${hint} ${WITHOUT_FILES}`);
 }
 

@@ -1,7 +1,10 @@
 // From a file that anyone may have written to a bundle that is safe to act on.
+
 import { Refusal } from "../../repo/errors.ts";
 import { isCommitId } from "../../repo/head.ts";
 import { decodeText } from "../../repo/text.ts";
+import { isNestedOver } from "../nesting.ts";
+import { FINDING_TYPES } from "../records.ts";
 import * as is from "../shape.ts";
 import { blankTask, patched } from "../task.ts";
 import { MODES } from "../tree.ts";
@@ -12,7 +15,6 @@ import {
   type Bundle,
   type CarriedTask,
   checkLimit,
-  FINDING_TYPES,
   idOf,
   isHandoffName,
   LIMITS,
@@ -21,7 +23,7 @@ import {
   sizeOf,
   TASK_KEYS,
 } from "./format.ts";
-import { foldersAbove, isRelativePath, pathFault, someOf } from "./paths.ts";
+import { foldersAbove, isRelativePath, namedPaths, pathFault } from "./paths.ts";
 import { reportFrom } from "./report.ts";
 
 type Shapes = Record<string, is.Shape>;
@@ -37,8 +39,8 @@ const hash = matching(/^[0-9a-f]{64}$/);
 const gitId = is.optional((value) => typeof value === "string" && isCommitId(value));
 const count: is.Shape = (value) => Number.isSafeInteger(value) && (value as number) >= 0;
 const flag = is.optional(is.boolean);
-const object = is.objectOf({});
-const base64 = is.objectOf({ base64: is.text });
+const object = is.objectWith({});
+const base64 = is.objectWith({ base64: is.text });
 const part: is.Shape = (value) =>
   Array.isArray(value) ? value.length === 2 && value.every(count) : is.text(value) || base64(value);
 
@@ -50,7 +52,7 @@ const LISTS: Record<"findings" | "sources" | "evidence", Shapes> = {
     type: is.oneOf(FINDING_TYPES),
     text: is.text,
     reason: is.maybeText,
-    files: is.optional(is.listOf(isRelativePath)),
+    files: is.optional(is.arrayOf(isRelativePath)),
     evidence: is.maybeTexts,
     supersedes: is.maybeText,
   },
@@ -70,9 +72,9 @@ const BUNDLE: Shapes = {
   id: hash,
   exportedAt: is.maybeText,
   producer: is.text,
-  origin: is.objectOf({ repository: is.maybeText, branch: is.maybeText, head: gitId, verdict: is.text }),
+  origin: is.objectWith({ repository: is.maybeText, branch: is.maybeText, head: gitId, verdict: is.text }),
   task: object,
-  checkpoint: is.optional(is.objectOf({ ...AUTHOR, id, summary: is.text })),
+  checkpoint: is.optional(is.objectWith({ ...AUTHOR, id, summary: is.text })),
   findings: Array.isArray,
   sources: Array.isArray,
   evidence: Array.isArray,
@@ -80,15 +82,15 @@ const BUNDLE: Shapes = {
 };
 const HANDOFF: Shapes = {
   name: isHandoffName,
-  target: is.objectOf({ provider: is.maybeText, session: is.maybeText }),
-  patch: is.objectOf({ files: Array.isArray, excluded: is.texts }),
+  target: is.objectWith({ provider: is.maybeText, session: is.maybeText }),
+  patch: is.objectWith({ files: Array.isArray, excluded: is.texts }),
 };
 const FILE: Shapes = { path: is.text, before: gitId, after: is.optional(object), preexisting: flag };
 const CONTENT: Shapes = {
   mode: is.oneOf([MODES.file, MODES.executable, MODES.link]),
   size: count,
   sha256: hash,
-  parts: is.listOf(part),
+  parts: is.arrayOf(part),
   from: is.maybeText,
   crlf: flag,
 };
@@ -103,7 +105,7 @@ function checkShape(value: unknown, shapes: Shapes, prefix: string): void {
 }
 
 function checkTask(task: CarriedTask): void {
-  const paths = is.optional(is.listOf(isRelativePath));
+  const paths = is.optional(is.arrayOf(isRelativePath));
   checkShape(task, { id, title: matching(/\S/), writeScope: paths, forbidden: paths }, "task.");
   // A task takes in only what is well-formed.
   const taken = patched(blankTask(task.id), { set: task });
@@ -123,7 +125,7 @@ function checkPatch({ files }: Patch, maxBytes: number): void {
   for (const file of files) {
     const { path, before, after } = file;
     const refuse = (fault: string): never => {
-      throw invalid(`${someOf([path])} ${fault}`);
+      throw invalid(`${namedPaths([path])} ${fault}`);
     };
     const fault = pathFault(path);
     if (fault) refuse(fault);
@@ -162,23 +164,10 @@ export function checkBundle(bundle: Bundle, maxPatchBytes: number): void {
   if (handoff) checkPatch(handoff.patch, maxPatchBytes);
 }
 
-/** The parser would take seconds, and gigabytes, over a file of opening brackets. */
-function checkNesting(json: string): void {
-  for (let at = 0, depth = 0, isInString = false; at < json.length; at++) {
-    const character = json[at];
-    if (character === '"') isInString = !isInString;
-    else if (isInString) at += character === "\\" ? 1 : 0;
-    else if (character === "]" || character === "}") depth--;
-    else if ((character === "[" || character === "{") && ++depth > MAX_DEPTH) {
-      throw new Error(`it is nested more than ${MAX_DEPTH} levels deep`);
-    }
-  }
-}
-
 function jsonIn(bytes: Uint8Array, name: string): Partial<Bundle> | null {
   try {
     const json = decodeText(bytes);
-    checkNesting(json);
+    if (isNestedOver(json, MAX_DEPTH)) throw new Error(`it is nested more than ${MAX_DEPTH} levels deep`);
     return JSON.parse(json);
   } catch (error) {
     const hint = "A bundle is one JSON file. Unpack it if it is zipped, or have it exported again.";

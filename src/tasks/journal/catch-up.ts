@@ -1,9 +1,13 @@
 // Brings the view's tables level with the journal's files, reading only what was appended since last time.
+
 import type { Database } from "bun:sqlite";
 import { type Stats, statSync } from "node:fs";
+import { basename } from "node:path";
 import { stampOf } from "../../index/stamp.ts";
+import { checkSize, MIB } from "../../repo/read.ts";
 import { stretchesOf } from "./decode.ts";
 import { readRange, tailAt } from "./files.ts";
+import { cloneId } from "./identity.ts";
 import { Intake, TABLES } from "./tables.ts";
 
 /** How far a file has been read. */
@@ -27,6 +31,11 @@ export interface Damage {
   lines: number;
 }
 
+// This clone's own file has none, since what was recorded must always open.
+const FOREIGN_LIMIT = {
+  bytes: 256 * MIB,
+  hint: "It is another clone's journal. Move it away, or have it compacted there.",
+};
 const UNREAD: Cursor = { stamp: 0, file: "", size: 0, offset: 0, checksum: 0, tail: "", damaged: 0 };
 
 const fileOf = (stats: Stats): string => `${stats.ino} ${stats.birthtimeMs}`;
@@ -55,6 +64,8 @@ function stillHolds(path: string, cursor: Cursor, stats: Stats | undefined): boo
 }
 
 function readOn(path: string, cursor: Cursor, stats: Stats, intake: Intake, keys: readonly string[]): Cursor {
+  if (!keys.some((key) => basename(path).startsWith(cloneId(key))))
+    checkSize(stats.size, { ...FOREIGN_LIMIT, name: path });
   const bytes = readRange(path, cursor.offset, stats.size);
   let { damaged } = cursor;
   let used = bytes.length;

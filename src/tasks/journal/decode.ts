@@ -1,6 +1,10 @@
 // From the bytes of a journal file to records.
-import { type AnyRecord, DATA_SHAPES, FORMAT_VERSION, type RecordType } from "../records.ts";
-import { maybeText, objectOf, optional, text } from "../shape.ts";
+
+import { MIB } from "../../repo/read.ts";
+import { isNestedOver } from "../nesting.ts";
+import { DATA_SHAPES } from "../record-shapes.ts";
+import { type AnyRecord, FORMAT_VERSION, type RecordType } from "../records.ts";
+import { maybeText, objectWith, optional, text } from "../shape.ts";
 import { sealOf } from "./identity.ts";
 
 /** A record as its line holds it. */
@@ -19,12 +23,16 @@ export interface Stretch {
   lines: { text: string; record: Line }[];
 }
 
+export const MAX_RECORD_BYTES = MIB;
 export const NEWLINE = 0x0a;
 export const SEAL_MARK = ',"seal":"';
 // Far above any real count, and far enough below the limit of exact integers to go on counting from.
 const MAX_COUNTER = 2 ** 50;
+const MAX_DEPTH = 100;
+// No stack overflows on what so few characters can nest, and most lines are spared the look.
+const SHORT_LINE = 1000;
 
-const isEnvelope = objectOf({
+const isEnvelope = objectWith({
   v: Number.isSafeInteger,
   id: text,
   counter: (value) => Number.isInteger(value) && (value as number) >= 0,
@@ -35,7 +43,7 @@ const isEnvelope = objectOf({
   worktree: maybeText,
   actor: maybeText,
   head: maybeText,
-  batch: optional(objectOf({ id: text, size: Number.isSafeInteger })),
+  batch: optional(objectWith({ id: text, size: Number.isSafeInteger })),
 });
 
 export function isSealed(line: string, keys: readonly string[]): boolean {
@@ -53,6 +61,7 @@ export function hasValidData(type: string, data: unknown): boolean {
 }
 
 function parsed(line: string, keys: readonly string[]): Line | undefined {
+  if (line.length > SHORT_LINE && isNestedOver(line, MAX_DEPTH)) return undefined;
   let record: Line;
   try {
     record = JSON.parse(line);
@@ -74,7 +83,8 @@ export function* stretchesOf(bytes: Buffer, keys: readonly string[]): Generator<
   let open: Stretch | undefined;
   for (let start = 0, end = 0; start < bytes.length; start = end) {
     end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
-    const line = bytes.toString("utf8", start, end).trim();
+    // Past twice the limit, not even stray white space could explain a line, so a part is enough to fail on.
+    const line = bytes.toString("utf8", start, Math.min(end, start + 2 * MAX_RECORD_BYTES)).trim();
     if (line === "") continue;
     const record = parsed(line, keys);
     if (open && record?.batch?.id !== open.lines[0]!.record.batch?.id) {

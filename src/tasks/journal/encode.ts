@@ -1,11 +1,10 @@
 // From drafts to the lines that are appended.
+
 import { UsageError } from "../../repo/errors.ts";
 import { redact } from "../../repo/redact.ts";
 import { type Draft, type Envelope, FORMAT_VERSION, KEPT_WHOLE, newId, type RecordType } from "../records.ts";
-import { hasValidData, type Line, SEAL_MARK, typeOf } from "./decode.ts";
+import { hasValidData, type Line, MAX_RECORD_BYTES, SEAL_MARK, typeOf } from "./decode.ts";
 import { sealOf } from "./identity.ts";
-
-const MAX_RECORD_BYTES = 1024 * 1024;
 
 /** `data` as it will be stored. */
 export function redactedData<Data>(type: RecordType, data: Data): Data {

@@ -3,8 +3,10 @@
 // Any file in the working tree may have come from a commit, so only the git directory can simply hold a key. Where
 // that is missing or closed to us, the key is derived from a seed file together with its inode and time of birth:
 // the same file, checked out or unpacked elsewhere, gives another key.
+
 import { existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { KIB, readBytes } from "../../repo/read.ts";
 import type { Repository } from "../../repo/repository.ts";
 import { statePath } from "../../repo/state.ts";
 import { replaceFile } from "../../repo/write.ts";
@@ -26,7 +28,7 @@ function storedKeys({ copy }: Places): string[] {
 function seededKeys(checkout: Repository, stored: string[]): string[] {
   const path = statePath(checkout, SEED_FILE);
   if (!existsSync(path)) return [];
-  const seed = sha256(readFileSync(path)).slice(0, 32);
+  const seed = sha256(readBytes(path, { bytes: KIB, hint: "It is not ours. Delete it." })).slice(0, 32);
   // Once stored, a key outlives a move to another disk.
   if (stored.some((key) => key.startsWith(seed))) return [];
   const { ino, birthtimeNs, mtimeNs } = statSync(path, { bigint: true });

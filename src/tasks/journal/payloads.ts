@@ -1,14 +1,19 @@
 // Content too large for a record, such as a patch. It is named by its hash, and lies outside the journal's folder
 // so that committing the journal never publishes it.
+
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { MIB } from "../../repo/read.ts";
 import { statePath, writableStatePath } from "../../repo/state.ts";
 import { replaceFile } from "../../repo/write.ts";
 import type { PayloadId } from "../records.ts";
+import { sizeOf } from "./files.ts";
 import { sha256 } from "./identity.ts";
 import { checkoutsOf, FILE_MODE, FOLDER_MODE, filesIn, foldersOf, type Places, succeeds } from "./places.ts";
 
 const FOLDER = "payloads";
+/** We store nothing larger, so a larger file is none of ours. */
+const MAX_BYTES = 256 * MIB;
 
 const isPayloadId = (name: string): boolean => /^[0-9a-f]{64}$/.test(name);
 
@@ -36,7 +41,7 @@ export function storePayload(places: Places, content: string | Uint8Array): Payl
 
 /** Undefined if it was purged, is damaged, or belongs to another clone's record. */
 export function readPayload(places: Places, id: PayloadId): Buffer | undefined {
-  for (const path of pathsOf(places, id)) {
+  for (const path of pathsOf(places, id).filter((each) => sizeOf(each) <= MAX_BYTES)) {
     let content: Buffer | undefined;
     succeeds(() => {
       content = readFileSync(path);

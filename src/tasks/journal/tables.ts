@@ -1,5 +1,7 @@
 // The tables of the view, and how records enter them.
+
 import type { Database } from "bun:sqlite";
+import { textsOf } from "../../repo/json.ts";
 import { type AnyRecord, oldestFirst, type RecordOf } from "../records.ts";
 import { type Task, type TaskPatch, taskFrom } from "../task.ts";
 import { isSealed, type Line, recordFrom, typeOf } from "./decode.ts";
@@ -51,7 +53,7 @@ export const fileMention = (path: string): string => `/${path}`;
 export const idMention = (id: string): string => `#${id}`;
 
 function mentionsOf({ data }: Line): Set<string> {
-  const texts = (...values: unknown[]): string[] => values.flat().filter((value) => typeof value === "string");
+  const texts = (...values: unknown[]): string[] => textsOf(values.flat());
   const { set, add } = (data ?? {}) as TaskPatch;
   const files = texts(data?.path, data?.files, set?.changedFiles, add?.changedFiles).map(fileMention);
   const ids = texts(data?.supersedes, data?.evidence, data?.handoff, data?.payload, data?.digests, set?.baseline).map(

@@ -1,12 +1,10 @@
 // Running the cases, once or whenever a file changes.
-import { readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { stampOf, statOf } from "../../../index/stamp.ts";
 import { fenced } from "../../../pack/markdown.ts";
 import { type CaseResult, storeResults } from "../../../proof/eval/results.ts";
 import { describeFailure, Refusal } from "../../../repo/errors.ts";
 import { readHead } from "../../../repo/head.ts";
-import { staysInside } from "../../../repo/repository.ts";
-import { contentHash, counted } from "../../../repo/text.ts";
+import { counted } from "../../../repo/text.ts";
 import { treeDigest } from "../../../tasks/tree.ts";
 import { PLAIN_STYLE } from "../../call.ts";
 import { paragraphs } from "../../layout.ts";
@@ -51,11 +49,8 @@ async function runSuite(context: Context, suite: Suite, input: Input): Promise<O
 async function fingerprintOf({ repo }: Context, { ownFiles, cases }: Suite): Promise<string> {
   const expected = cases.flatMap(({ golden_files }) => golden_files.map((golden) => golden.expected));
   const manifests = cases.flatMap(({ citation_manifest }) => citation_manifest ?? []);
-  const hashes = [...ownFiles, ...expected, ...manifests].map((name) => {
-    const path = join(repo.root, name);
-    return staysInside(repo, name) && statSync(path).isFile() && contentHash(readFileSync(path));
-  });
-  return [await treeDigest(repo), readHead(repo).commit, ...hashes].join();
+  const stamps = [...ownFiles, ...expected, ...manifests].map((name) => stampOf(statOf(repo, name)));
+  return [await treeDigest(repo), readHead(repo).commit, ...stamps].join();
 }
 
 async function waitForChange(look: () => Promise<string>, known: string): Promise<void> {

@@ -1,4 +1,5 @@
 // Records as rows that say how they relate, and how far each can be trusted.
+import { textsOf } from "../../../repo/json.ts";
 import { staysInside } from "../../../repo/repository.ts";
 import { contentHash } from "../../../repo/text.ts";
 import type { Journal } from "../../../tasks/journal/journal.ts";
@@ -25,7 +26,7 @@ export interface Row {
   stale_paths: string[];
 }
 
-const textsIn = (...values: unknown[]): string[] => values.flat().filter((value) => typeof value === "string");
+const textsIn = (...values: unknown[]): string[] => textsOf(values.flat());
 
 function confidenceOf({ local, type, data }: AnyRecord): Row["confidence"] {
   if (!local) return "claimed";

@@ -1,5 +1,8 @@
 // Asks GitHub and Jira. Both hosts come from the user's environment alone: nothing in a repository can choose
 // where a token goes.
+
+import { stringOf } from "../../../index/manifest.ts";
+import { readStream } from "../../../repo/read.ts";
 import { runGh } from "../../../review/gh.ts";
 import type { GitHubProject, IssueRef } from "./issue-refs.ts";
 
@@ -26,9 +29,8 @@ interface GitHubIssue {
 const TIMEOUT_MS = 3000;
 const NO_ANSWER = `no answer within ${TIMEOUT_MS / 1000} s`;
 
-const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
 const labelsOf = (labels: unknown): string[] =>
-  Array.isArray(labels) ? labels.flatMap((label) => textOf(label?.name ?? label) ?? []) : [];
+  Array.isArray(labels) ? labels.flatMap((label) => stringOf(label?.name ?? label) ?? []) : [];
 
 /** Undefined if `gh` is not installed. */
 async function askGitHub(env: Environment, { owner, name }: GitHubProject, path: string): Promise<unknown> {
@@ -43,10 +45,10 @@ async function fromGitHub(env: Environment, project: GitHubProject, number: numb
   const issue = (await askGitHub(env, project, `issues/${number}`)) as GitHubIssue | undefined;
   if (!issue) return {};
   return {
-    title: textOf(issue.title),
-    state: textOf(issue.state),
+    title: stringOf(issue.title),
+    state: stringOf(issue.state),
     labels: labelsOf(issue.labels),
-    url: textOf(issue.html_url),
+    url: stringOf(issue.html_url),
   };
 }
 
@@ -70,12 +72,12 @@ async function fromJira(env: Environment, key: string): Promise<Details> {
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });
   if (!response.ok) return { error: `Jira answered with HTTP ${response.status}` };
-  const { fields } = (await response.json()) as {
+  const { fields } = JSON.parse(`${await readStream(response.body!, { name: "Jira's answer" })}`) as {
     fields?: { summary?: unknown; status?: { name?: unknown }; labels?: unknown };
   };
   return {
-    title: textOf(fields?.summary),
-    state: textOf(fields?.status?.name),
+    title: stringOf(fields?.summary),
+    state: stringOf(fields?.status?.name),
     labels: labelsOf(fields?.labels),
     url: `${base}/browse/${key}`,
   };
@@ -96,5 +98,5 @@ export async function pullRequestText(env: Environment, project: GitHubProject, 
   const head = encodeURIComponent(`${project.owner}:${branch}`);
   const answer = await askGitHub(env, project, `pulls?state=all&per_page=1&head=${head}`).catch(() => undefined);
   const pull: GitHubIssue | undefined = Array.isArray(answer) ? answer[0] : undefined;
-  return pull ? `#${pull.number}\n${textOf(pull.title) ?? ""}\n${textOf(pull.body) ?? ""}` : "";
+  return pull ? `#${pull.number}\n${stringOf(pull.title) ?? ""}\n${stringOf(pull.body) ?? ""}` : "";
 }

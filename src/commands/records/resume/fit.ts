@@ -30,7 +30,7 @@ export interface Ceiling {
   characters?: number;
 }
 
-export interface Omission {
+interface Omission {
   count: number;
   noun: string;
   handle: string;

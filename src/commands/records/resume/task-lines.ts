@@ -1,4 +1,5 @@
 // A task in words: what it asks for, and where its files stand.
+
 import { fenced, listOf, quoteName } from "../../../pack/markdown.ts";
 import type { CheckState } from "../../../proof/checks.ts";
 import type { Evaluation } from "../../../proof/evaluate.ts";
@@ -8,7 +9,7 @@ import { counted } from "../../../repo/text.ts";
 import { CHANGE_LETTERS } from "../../../tasks/checkpoint.ts";
 import type { Drift } from "../../../tasks/drift.ts";
 import { scopeJudge } from "../../../tasks/scope.ts";
-import { type Check, isOpen, type Task } from "../../../tasks/task.ts";
+import { type Check, criterionText, isOpen, type Task } from "../../../tasks/task.ts";
 import { checksInWords, readinessLine } from "../../proof/standing.ts";
 import { usersFiles } from "../../setup/users-files.ts";
 import { claimMark, flat, idOf, namedFiles } from "../describe.ts";
@@ -43,12 +44,7 @@ export function contractLines(task: Task): string[] {
     ...labelled("May change only", paths(task.writeScope)),
     ...labelled("Must not change", paths(task.forbidden)),
     ...labelled("Not a goal", ...task.nonGoals),
-    ...labelled(
-      "Done when",
-      ...task.acceptance.map(({ text, checks }) =>
-        checks.length > 0 ? `${text} (verified by: ${checks.join(", ")})` : text,
-      ),
-    ),
+    ...labelled("Done when", ...task.acceptance.map(criterionText)),
     ...labelled("Check", ...[...task.checks, ...task.postChecks].map(describeCheck)),
     ...labelled("Summary", task.summary),
     ...labelled("Finished without proof", task.acceptedReason),
