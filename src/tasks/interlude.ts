@@ -52,7 +52,7 @@ export async function excuseParkedTasks(journal: Journal, finished: Task): Promi
 /** Runs `write`, which sets agentpack up. The files that it names stay a task's only if that had changed them before. */
 export async function apartFromTasks<Result extends { files: { path: string }[] }>(
   journal: Journal,
-  write: () => Result,
+  write: () => Result | Promise<Result>,
 ): Promise<Result> {
   const { repo, view, places } = journal;
   const begun = view
@@ -60,7 +60,7 @@ export async function apartFromTasks<Result extends { files: { path: string }[] 
     .filter((task) => task.startedAt && task.worktree === places.worktree);
   const before = new Map<Task, ChangedSet | undefined>();
   for (const task of begun) before.set(task, (await driftOf(journal, task)).changes);
-  const result = write();
+  const result = await write();
   const written = new Set(result.files.map(({ path }) => path));
   for (const [task, changes] of before) {
     if (!changes) continue;

@@ -41,6 +41,8 @@ export interface GivenConclusion {
   snippet?: string;
   /** The file was read again, so a change since the last conclusion is no obstacle. */
   isReview?: boolean;
+  /** The caller has no other way to review, as a tool call has not. */
+  mayReplace?: boolean;
 }
 
 function noConclusion(path: string): Refusal {
@@ -56,7 +58,7 @@ function sourceDraft(repo: Repository, view: View, given: GivenConclusion): Draf
     throw new Refusal(`${path || "."} is not a file in the repository, or is over ${MAX_SOURCE_MEGABYTES} MiB`);
   const known = view.conclusion(path);
   if (isReview && !known) throw noConclusion(path);
-  if (!isReview && known && known.data.sha256 !== hash) {
+  if (!isReview && !given.mayReplace && known && known.data.sha256 !== hash) {
     const hint = `Read it again, then: agentpack source review ${shellQuote(path)} --summary TEXT`;
     throw new Refusal(`${path} has changed since its conclusion: ${known.data.summary}`, hint);
   }

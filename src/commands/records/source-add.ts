@@ -15,7 +15,8 @@ export function handlerFor({ isReview }: { isReview: boolean }): Handler<Input, 
   return {
     async run(context, input): Promise<Acknowledgement> {
       using journal = openJournal(context, input);
-      return acknowledge(recordConclusion(journal, { ...input, path: repoPathOf(context, input.path), isReview }));
+      const how = { isReview, mayReplace: context.reader !== undefined };
+      return acknowledge(recordConclusion(journal, { ...input, path: repoPathOf(context, input.path), ...how }));
     },
     render: renderAcknowledgement,
   };
