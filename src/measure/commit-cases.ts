@@ -24,6 +24,8 @@ export interface Sample {
 const SOURCE_KINDS: FileKind[] = ["code", "test", "example"];
 /** A commit that edits more is a sweep, and its subject does not say where. */
 export const MOST_EDITED_FILES = 10;
+// Windows allows a command line 32,767 characters.
+const PATHS_PER_DIFF = 100;
 const COMMITS_PER_PAGE = 100;
 const MOST_COMMITS_READ = 5000;
 
@@ -53,6 +55,18 @@ async function readCommits(repo: Repository, selection: string[], input?: string
     .map(commitOf);
 }
 
+function isPatchOf(path: string, patch: string): boolean {
+  const named = /\n--- ([^\t\n]+)/.exec(patch)?.[1];
+  return named === `a/${path}` || named === JSON.stringify(`a/${path}`);
+}
+
+function oldLinesIn(patch: string): EditedLines[string] {
+  return hunksIn(patch).map(({ oldStart, oldLength }) => {
+    const first = Math.max(1, oldStart);
+    return [first, first + Math.max(0, oldLength - 1)];
+  });
+}
+
 /** `range` is a base and a commit, or a base alone for the files as they are. Undefined if git lacks a file. */
 export async function editedLines(
   repo: Repository,
@@ -60,13 +74,12 @@ export async function editedLines(
   paths: string[],
 ): Promise<EditedLines | undefined> {
   const lines: EditedLines = {};
-  for (const path of paths) {
-    const diff = await tryGit(repo, [...PLAIN_DIFF, "--unified=0", "--inter-hunk-context=0", ...range, "--", path]);
+  for (let start = 0; start < paths.length; start += PATHS_PER_DIFF) {
+    const batch = paths.slice(start, start + PATHS_PER_DIFF);
+    const diff = await tryGit(repo, [...PLAIN_DIFF, "--unified=0", "--inter-hunk-context=0", ...range, "--", ...batch]);
     if (!diff.ok) return undefined;
-    lines[path] = hunksIn(diff.stdout.toString()).map(({ oldStart, oldLength }) => {
-      const first = Math.max(1, oldStart);
-      return [first, first + Math.max(0, oldLength - 1)];
-    });
+    const patches = diff.stdout.toString().split(/\n(?=diff --git )/);
+    for (const path of batch) lines[path] = oldLinesIn(patches.find((patch) => isPatchOf(path, patch)) ?? "");
   }
   return lines;
 }

@@ -142,3 +142,12 @@ test.each([
   const { exitCode, stderr } = repo.runCapped(line.split(" "));
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining(`${path} is over the limit of 8 MiB`)]);
 });
+
+test("capture gives each file its own lines, whatever its name", () => {
+  const names = ["a b.ts", 'q"uote.ts', "订单.ts", "z.ts"];
+  const filesWith = (word) => Object.fromEntries(names.map((name, at) => [name, `${"\n".repeat(at)}${word}\n`]));
+  const repo = project(filesWith("-- a/z.ts")).write(filesWith("new"));
+  expect(repo.json(["benchmark", "capture", "--since", "HEAD", "--task", "x"]).case.expected_lines).toEqual(
+    Object.fromEntries(names.map((name, at) => [name, [[at + 1, at + 1]]])),
+  );
+});
