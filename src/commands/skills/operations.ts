@@ -64,7 +64,7 @@ const review = defineOperation({
   readOnly: false,
   input: {
     skill: { type: "string", required: true, placeholder: "NAME", description: "Its name or path" },
-    output: { type: "string", placeholder: "FOLDER", description: "Write to this folder of the repository" },
+    output: { type: "string", placeholder: "DIR", description: "Write to this folder of the repository" },
     force: { type: "boolean", description: "Replace an earlier review" },
     eval_count: { type: "integer", default: 20, min: 4, max: 40, description: "How many prompts; an even number" },
   },
