@@ -17,10 +17,9 @@ function ownTexts(view: View, path: string): OwnTexts {
   const unit = view.unitAt(path);
   if (!unit) return new Map();
   const lines = unit.file.pathOnly ? [unit.file.hash] : sourceText(path, treeOf(view.version).text(path)).split("\n");
-  const owners = new Int32Array(lines.length).fill(-1);
+  const owners = unit.ownersOfLines(lines.length);
   const texts: OwnTexts = new Map([[path, { node: unit.node, text: "" }]]);
-  for (const [position, [, , start, end, line]] of unit.facts.symbols.entries()) {
-    owners.fill(position, start - 1, end);
+  for (const [position, [, , , , line]] of unit.facts.symbols.entries()) {
     // Its first line counts even where another symbol shares it.
     const node = unit.nodeAt(position);
     texts.getOrInsert(node.id, { node, text: "" }).text += lines[line - 1];
@@ -30,12 +29,15 @@ function ownTexts(view: View, path: string): OwnTexts {
   return texts;
 }
 
-/** In the order of `paths`. A file is `modified` itself only if lines outside its symbols are. */
-export async function changedNodes(before: Graph, after: Graph, paths: string[]): Promise<NodeChange[]> {
+/**
+ * In the order of `paths`. A file is `modified` itself only if lines outside its symbols are. Without `before`,
+ * everything is `added`.
+ */
+export async function changedNodes(before: Graph | undefined, after: Graph, paths: string[]): Promise<NodeChange[]> {
   const read = (graph: Graph): Promise<OwnTexts[]> => graph.ask((view) => paths.map((path) => ownTexts(view, path)));
-  const [old, now] = [await read(before), await read(after)];
+  const [old, now] = [before && (await read(before)), await read(after)];
   return paths.flatMap((_, at): NodeChange[] => {
-    const [was, is] = [old[at]!, now[at]!];
+    const [was, is] = [old?.[at] ?? (new Map() as OwnTexts), now[at]!];
     const differing = [...is].filter(([id, { text }]) => was.get(id)?.text !== text);
     return [
       ...differing.map(([id, { node }]): NodeChange => ({ node, change: was.has(id) ? "modified" : "added" })),

@@ -1,6 +1,7 @@
 // The edges that one source file gives evidence of.
 
-import type { Use } from "../index/facts.ts";
+import type { Facts, Use } from "../index/facts.ts";
+import { familyOf } from "../index/facts.ts";
 import { subjectOf } from "../index/file-kind.ts";
 import { closestTo } from "../index/imports/language.ts";
 import type { IndexedFile } from "../index/model.ts";
@@ -10,7 +11,7 @@ import { effectOf, eventOf, externalNode } from "./effects.ts";
 import type { Edge, EdgeType } from "./model.ts";
 import { defined, type Meaning } from "./resolve/meaning.ts";
 import type { Resolver } from "./resolve/resolver.ts";
-import { type Definition, familyOf, fileNode, isType, type Unit } from "./unit.ts";
+import { type Definition, fileNode, isType, type Unit } from "./unit.ts";
 
 const LOCAL_SPECIFIER = /^([./#~$]|@\/|(self|super|crate)\b)/;
 
@@ -77,10 +78,10 @@ function subjectsOfTest({ units }: Resolver, test: IndexedFile): IndexedFile[] {
   return closest.length <= 2 ? closest : [];
 }
 
-/** A file's imports and, for a test, what it tests. */
-export function importEdges(resolver: Resolver, { file, facts, node, family }: Unit): Edge[] {
+/** What a file imports and, for a test, what it tests. Given `some` of its imports, only what follows from those. */
+export function importEdges(resolver: Resolver, { file, facts, node, family }: Unit, some?: Facts["imports"]): Edge[] {
   const edges = new EdgeSet(file.path);
-  for (const [specifier, names, line] of facts.imports) {
+  for (const [specifier, names, line] of some ?? facts.imports) {
     const targets = resolver.names.filesOf(file, specifier, names);
     if (targets.length === 0 && !LOCAL_SPECIFIER.test(specifier)) {
       edges.add(node, "imports", externalNode(packageNameOf(specifier, family)), "structured", [line]);
@@ -91,7 +92,7 @@ export function importEdges(resolver: Resolver, { file, facts, node, family }: U
       if (isTested) edges.add(fileNode(target), "tested_by", node, "structured", [line]);
     }
   }
-  for (const subject of file.kind === "test" ? subjectsOfTest(resolver, file) : []) {
+  for (const subject of file.kind === "test" && !some ? subjectsOfTest(resolver, file) : []) {
     edges.add(fileNode(subject), "tested_by", node, "file_level", [1]);
   }
   return edges.list();

@@ -1,11 +1,11 @@
-// Two whole graphs, compared.
-import { contentHash } from "../repo/text.ts";
+// The graphs of two versions, compared.
 import { changedNodes, type NodeChange } from "./changes.ts";
-import type { Graph, WholeGraph } from "./graph.ts";
+import type { Graph } from "./graph.ts";
 import { type Edge, keyOf } from "./model.ts";
+import { rippleOf } from "./ripple.ts";
 
 export interface GraphDiff {
-  head: WholeGraph;
+  head: Graph;
   /** The files whose content differs, or that only one side has. */
   paths: string[];
   nodes: NodeChange[];
@@ -14,18 +14,14 @@ export interface GraphDiff {
   removed: Edge[];
 }
 
-/** Equal for equal graphs, down to lines and confidences. */
-export function digestOf({ nodes, edges }: WholeGraph): string {
-  const nodeLines = Array.from(
-    nodes.values(),
-    ({ id, type, kind, line, lines }) => `${id} ${type} ${kind} ${line} ${lines}`,
+function isSame(a: Edge, b: Edge): boolean {
+  return (
+    a.type === b.type && a.confidence === b.confidence && a.source.id === b.source.id && a.target.id === b.target.id
   );
-  const edgeLines = edges.map((edge) => `${keyOf(edge)} ${edge.confidence} ${edge.path} ${edge.lines}`);
-  return contentHash([...nodeLines, ...edgeLines].join("\n"));
 }
 
-function missingFrom(other: WholeGraph, { edges }: WholeGraph, countsCertainty: boolean): Edge[] {
-  const known = new Map(other.edges.map((edge) => [keyOf(edge), edge.confidence]));
+function missingFrom(others: Edge[], edges: Edge[], countsCertainty: boolean): Edge[] {
+  const known = new Map(others.map((edge) => [keyOf(edge), edge.confidence]));
   return edges.filter((edge) => {
     const confidence = known.get(keyOf(edge));
     const isNewlyCertain = countsCertainty && edge.confidence === "structured" && confidence !== "structured";
@@ -33,21 +29,21 @@ function missingFrom(other: WholeGraph, { edges }: WholeGraph, countsCertainty: 
   });
 }
 
-export async function diffOf(before: Graph, after: Graph): Promise<GraphDiff> {
-  const [base, head] = [await before.whole(), await after.whole()];
-  const all = new Set([...before.version.files, ...after.version.files].map(({ path }) => path));
-  const paths = [...all].sort().filter((path) => {
-    const [was, is] = [before.version.fileAt(path), after.version.fileAt(path)];
-    // The hash of a file that is not read says nothing of its content.
-    return was?.pathOnly && is?.pathOnly ? was.size !== is.size : was?.hash !== is?.hash;
-  });
-  const nodes = await changedNodes(before, after, paths);
-  const changed = new Set(nodes.map(({ node }) => node.path));
-  return {
-    head,
-    paths: paths.filter((path) => changed.has(path)),
-    nodes,
-    added: missingFrom(base, head, true),
-    removed: missingFrom(head, base, false),
-  };
+/** `touched` holds every path at which the two versions may differ. */
+export async function diffOf(before: Graph, after: Graph, touched: string[]): Promise<GraphDiff> {
+  const nodes = await changedNodes(before, after, touched.toSorted());
+  const paths = [...new Set(nodes.map(({ node }) => node.path!))];
+  const reached = await rippleOf(before, after, paths);
+  if (!reached) for (const graph of [before, after]) await graph.loadAll();
+  const compared = [...(reached ?? new Set([...paths, ...after.version.files.map(({ path }) => path)]))].sort();
+  const edgesOf = (graph: Graph): Promise<Edge[][]> =>
+    graph.ask((view) =>
+      compared.map((path) => view.version.fileAt(path)).map((file) => (file ? view.edgesIn(file) : [])),
+    );
+  const [old, now] = [await edgesOf(before), await edgesOf(after)];
+  const differs = old.map(
+    (was, at) => was.length !== now[at]!.length || !was.every((edge, nth) => isSame(edge, now[at]![nth]!)),
+  );
+  const [was, is] = [old, now].map((edges) => edges.filter((_, at) => differs[at]).flat()) as [Edge[], Edge[]];
+  return { head: after, paths, nodes, added: missingFrom(was, is, true), removed: missingFrom(is, was, false) };
 }

@@ -12,35 +12,47 @@ export interface WholeGraph {
 }
 
 export class Graph {
-  readonly #units: Units;
   readonly #imports: ImportResolver;
   #view: View;
+  #whole?: WholeGraph;
 
-  /** `facts` is from `openFacts`, and may serve several graphs. */
+  /** `facts` is from `openFacts`. */
   constructor(
     readonly version: Version,
-    facts: Parses,
+    private readonly facts: Parses,
+    private readonly units = new Units(version, facts),
   ) {
-    this.#units = new Units(version, facts);
     this.#imports = new ImportResolver(version);
-    this.#view = new View(this.#units, this.#imports);
+    this.#view = new View(units, this.#imports);
+  }
+
+  /** The graph of another version. A file that the two have in common is loaded once. */
+  at(version: Version): Graph {
+    return new Graph(version, this.facts, this.units.at(version));
   }
 
   /** `question` runs again whenever it met files that had to be parsed first, so it must change nothing. */
   async ask<Answer>(question: (view: View) => Answer): Promise<Answer> {
     for (;;) {
       const answer = question(this.#view);
-      if (!(await this.#units.parseMissing())) return answer;
-      this.#view = new View(this.#units, this.#imports);
+      if (!(await this.units.parseMissing())) return answer;
+      this.#view = new View(this.units, this.#imports);
     }
   }
 
+  /** Makes questions about most of the files quicker. */
+  loadAll(): Promise<void> {
+    return this.units.loadAll();
+  }
+
   async whole(): Promise<WholeGraph> {
-    await this.#units.loadAll();
+    if (this.#whole) return this.#whole;
+    await this.loadAll();
     const edges = this.version.files.flatMap((file) => this.#view.edgesIn(file));
     const nodes = new Map<string, GraphNode>();
-    for (const { node } of this.version.files.map((file) => this.#units.of(file))) nodes.set(node.id, node);
+    for (const { node } of this.units.allOf(this.version.files)) nodes.set(node.id, node);
     for (const { target } of edges) nodes.getOrInsert(target.id, target);
-    return { nodes, edges };
+    this.#whole = { nodes, edges };
+    return this.#whole;
   }
 }

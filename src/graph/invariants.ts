@@ -1,10 +1,11 @@
 // Checks a change against the rules that the repository declares.
 import picomatch from "picomatch";
+import { familyOf } from "../index/facts.ts";
 import { kindOf } from "../index/file-kind.ts";
 import type { GraphDiff } from "./diff.ts";
 import type { Invariant, Selector } from "./invariant-config.ts";
 import { type Confidence, type Edge, type GraphNode, isAtLeast, keyOf, placeOf } from "./model.ts";
-import { familyOf } from "./unit.ts";
+import { fileNode } from "./unit.ts";
 
 export interface Violation {
   invariant: string;
@@ -65,7 +66,8 @@ function forbiddenEdges(invariant: Invariant, { added }: GraphDiff): Finding[] {
 function changedSources({ source }: Invariant, { nodes, head }: GraphDiff): Map<string, GraphNode> {
   const [isSource, found] = [matcherOf(source), new Map<string, GraphNode>()];
   for (const { node, change } of nodes) {
-    const file = head.nodes.get(node.path!);
+    const present = head.version.fileAt(node.path!);
+    const file = present && fileNode(present);
     if (file && (isSource(node) || isSource(file))) found.getOrInsert(file.id, change === "removed" ? file : node);
   }
   return found;
@@ -75,27 +77,31 @@ function absence({ path, line = 1 }: GraphNode, message: string, isCertain: bool
   return { message, at: `${path}:${line}`, confidence: isCertain && familyOf(path!) ? "structured" : "file_level" };
 }
 
-function untested(invariant: Invariant, diff: GraphDiff): Finding[] {
+async function untested(invariant: Invariant, diff: GraphDiff): Promise<Finding[]> {
+  const sources = [...changedSources(invariant, diff)].filter(([path]) => kindOf(path) === "code");
+  if (sources.length === 0) return [];
   const isTarget = matcherOf(invariant.target);
   const links = new Map<string | undefined, Confidence[]>();
-  for (const { type, source, target, confidence } of diff.head.edges) {
+  for (const { type, source, target, confidence } of (await diff.head.whole()).edges) {
     const [subject, test] = type === "tested_by" ? [source, target] : [target, source];
     if (test.type === "test" && isTarget(test)) links.getOrInsert(subject.path, []).push(confidence);
   }
-  return [...changedSources(invariant, diff)].flatMap(([path, node]) => {
+  return sources.flatMap(([path, node]) => {
     const found = links.get(path) ?? [];
-    if (kindOf(path) !== "code" || found.some((each) => isAtLeast(each, invariant.min_confidence))) return [];
+    if (found.some((each) => isAtLeast(each, invariant.min_confidence))) return [];
     return absence(node, `${node.id} changed, and no test is linked to its file`, found.length === 0);
   });
 }
 
-function consumersLeftBehind(invariant: Invariant, diff: GraphDiff): Finding[] {
+async function consumersLeftBehind(invariant: Invariant, diff: GraphDiff): Promise<Finding[]> {
+  const sources = [...changedSources(invariant, diff)];
+  if (sources.length === 0) return [];
   const [isTarget, changed] = [matcherOf(invariant.target), new Set(diff.paths)];
-  const uses = diff.head.edges.filter(
+  const uses = (await diff.head.whole()).edges.filter(
     (edge) => counts(invariant, edge) && edge.path !== edge.target.path && isTarget(edge.source),
   );
   const byFile = Map.groupBy(uses, ({ target }) => target.path);
-  return [...changedSources(invariant, diff)].flatMap(([path, node]) => {
+  return sources.flatMap(([path, node]) => {
     const edges = byFile.get(path) ?? [];
     if (edges.length === 0 || edges.some((edge) => changed.has(edge.path))) return [];
     const message = `${node.id} changed, and none of its file's users did, such as ${placeOf(edges[0]!)}`;
@@ -107,23 +113,29 @@ function consumersLeftBehind(invariant: Invariant, diff: GraphDiff): Finding[] {
   });
 }
 
-/** The selectors with paths that take nothing in the head, as `id.source`. Most often they are misspelt. */
+/** The selectors whose paths take no file of the head, as `id.source`. Most often they are misspelt. */
 export function emptySelectors(invariants: Invariant[], { head }: GraphDiff): string[] {
+  const paths = head.version.files.map(({ path }) => path);
+  const isEmpty = ({ path_globs }: Selector): boolean => {
+    const matches = pathMatcher(path_globs);
+    return path_globs.length > 0 && !paths.some((path) => matches(path));
+  };
   return invariants.flatMap((invariant) =>
-    (["source", "target"] as const)
-      .filter((end) => invariant[end].path_globs.length > 0 && !head.nodes.values().some(matcherOf(invariant[end])))
-      .map((end) => `${invariant.id}.${end}`),
+    (["source", "target"] as const).filter((end) => isEmpty(invariant[end])).map((end) => `${invariant.id}.${end}`),
   );
 }
 
 const CHECKS = { forbid_edge: forbiddenEdges, require_test: untested, require_consumer_update: consumersLeftBehind };
 
-export function violationsOf(invariants: Invariant[], diff: GraphDiff): Violation[] {
-  return invariants.flatMap((invariant) => {
+export async function violationsOf(invariants: Invariant[], diff: GraphDiff): Promise<Violation[]> {
+  const violations: Violation[][] = [];
+  for (const invariant of invariants) {
     const { id, kind, enforcement, description, owner } = invariant;
-    return CHECKS[kind](invariant, diff).map((finding) => {
+    const violationOf = (finding: Finding): Violation => {
       const blocking = enforcement === "block" && finding.confidence === "structured";
       return { invariant: id, kind, blocking, ...finding, description, owner };
-    });
-  });
+    };
+    violations.push((await CHECKS[kind](invariant, diff)).map(violationOf));
+  }
+  return violations.flat();
 }

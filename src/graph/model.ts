@@ -54,6 +54,11 @@ export function keyOf({ source, type, target }: Edge): string {
   return `${source.id} -${type}-> ${target.id}`;
 }
 
+/** A symbol's name without that of what it lies in. */
+export function ownName({ name }: GraphNode): string {
+  return name.slice(name.lastIndexOf(".") + 1);
+}
+
 export function placeOf({ path, lines }: Edge): string {
   return `${path}:${lines[0]}`;
 }

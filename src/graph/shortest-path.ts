@@ -1,7 +1,9 @@
 // How one node comes to depend on another.
+import { memoised } from "../index/lazy.ts";
 import { containsEdges } from "./code-edges.ts";
 import type { Graph } from "./graph.ts";
 import type { Edge, GraphNode } from "./model.ts";
+import type { Unit } from "./unit.ts";
 import type { View } from "./view.ts";
 
 /** An edge, and the node that it leads to. That is its source where a call is dispatched to an implementation. */
@@ -33,13 +35,13 @@ function search(
   return undefined;
 }
 
-function certainSteps(view: View, node: GraphNode): Step[] {
+function certainSteps(view: View, node: GraphNode, contents: (unit: Unit) => Map<string, Edge[]>): Step[] {
   const unit = view.unitAt(node.path);
   if (!unit) return [];
   const edges = [
     ...view.usedBy(node, { guesses: false }),
     ...(node.kind ? [] : view.importsOf(unit.file)),
-    ...containsEdges(unit),
+    ...(contents(unit).get(node.id) ?? []),
   ];
   return edges
     .filter(({ source, confidence }) => source.id === node.id && confidence === "structured")
@@ -53,7 +55,10 @@ export async function shortestPath(
   goal: GraphNode,
   mostHops: number,
 ): Promise<Edge[] | undefined> {
-  const certain = await graph.ask((view) => search(start, goal, mostHops, (node) => certainSteps(view, node)));
+  const contents = memoised((unit: Unit) => Map.groupBy(containsEdges(unit), ({ source }) => source.id));
+  const certain = await graph.ask((view) =>
+    search(start, goal, mostHops, (node) => certainSteps(view, node, contents)),
+  );
   if (certain) return certain;
   const steps = new Map<string, Step[]>();
   for (const edge of (await graph.whole()).edges) {

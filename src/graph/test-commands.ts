@@ -1,6 +1,8 @@
 // The shell commands that run a given set of test files.
+
+import { memoised } from "../index/lazy.ts";
 import type { IndexedFile } from "../index/model.ts";
-import { type IndexedFiles, memoised, treeOf } from "../index/project-tree.ts";
+import { type IndexedFiles, treeOf } from "../index/project-tree.ts";
 import { pathArgument, shellCommand, shellQuote } from "../repo/shell.ts";
 import { cargoTests } from "./test-runners/cargo.ts";
 import { goTests } from "./test-runners/go.ts";

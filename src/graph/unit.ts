@@ -1,9 +1,9 @@
 // One file's facts, with its symbols as definitions and nodes.
 
-import { type DefinitionKind, type Facts, type Syntax, syntaxOf, type TermId } from "../index/facts.ts";
+import { type DefinitionKind, type Facts, familyOf, type TermId } from "../index/facts.ts";
+import { lazy } from "../index/lazy.ts";
 import type { IndexedFile } from "../index/model.ts";
 import { isCallable } from "../index/outlines.ts";
-import { lazy, memoised } from "../index/project-tree.ts";
 import type { GraphNode, NodeType } from "./model.ts";
 
 /** The symbols of a file that share a qualified name, such as overloads, or a struct and its `impl` blocks. */
@@ -18,18 +18,6 @@ export interface Definition {
   positions: number[];
 }
 
-// Languages whose files can use each other's names.
-const FAMILIES: Partial<Record<Syntax, string>> = {
-  typescript: "javascript",
-  tsx: "javascript",
-  vue: "javascript",
-  svelte: "javascript",
-  notebook: "python",
-  kotlin: "java",
-  scala: "java",
-  cpp: "c",
-  header: "c",
-};
 const FILE_TYPES: Record<string, NodeType> = {
   test: "test",
   docs: "document",
@@ -37,12 +25,6 @@ const FILE_TYPES: Record<string, NodeType> = {
   config: "config",
 };
 const TYPES = new Set<DefinitionKind | undefined>(["class", "interface", "enum", "extension"]);
-
-/** Undefined for a file that is not parsed as code. */
-export const familyOf = memoised((path: string): string | undefined => {
-  const syntax = syntaxOf(path);
-  return syntax === undefined || syntax === "markdown" ? undefined : (FAMILIES[syntax] ?? syntax);
-});
 
 export function fileNode({ path, kind }: IndexedFile): GraphNode {
   return { id: path, type: FILE_TYPES[kind] ?? "module", name: path, path };
@@ -57,12 +39,31 @@ export function isTopLevel({ parent, owner }: Definition): boolean {
   return owner === undefined && (parent === undefined || (parent.kind === "module" && isTopLevel(parent)));
 }
 
+function definitionsOf(unit: Unit): Pick<Unit, "atPosition" | "byId"> {
+  const { path, kind: fileKind } = unit.file;
+  const [atPosition, byId] = [[] as Definition[], new Map<string, Definition>()];
+  for (const [name, kind, start, end, line, above, , outsideOwner] of unit.facts.symbols) {
+    const parent = atPosition[above];
+    const own = outsideOwner ? `${outsideOwner}.${name}` : name;
+    const qualified = parent ? `${parent.node.name}.${own}` : own;
+    const type = kind === "test" || fileKind === "test" ? "test" : "symbol";
+    const id = `${path}#${qualified}`;
+    const node: GraphNode = { id, type, name: qualified, kind, path, line, lines: [start, end] };
+    const owner = outsideOwner ?? (isType(parent) ? parent!.name : undefined);
+    const definition = byId.getOrInsert(id, { unit, node, name, kind, parent, owner, positions: [] });
+    definition.positions.push(atPosition.length);
+    // Of overloads, the last has the body.
+    const replaces = isCallable(definition) || (definition.kind === "extension" && kind !== "extension");
+    atPosition.push(replaces ? Object.assign(definition, { node, kind }) : definition);
+  }
+  return { atPosition, byId };
+}
+
 export class Unit {
   readonly node: GraphNode;
   readonly family: string | undefined;
-  /** For each of `facts.symbols`. */
-  readonly atPosition: Definition[] = [];
-  readonly byId = new Map<string, Definition>();
+  // Many a file is loaded only for its imports.
+  readonly #definitions = lazy(() => definitionsOf(this));
   readonly exports = lazy(() => new Map(this.facts.exports));
   readonly #byName = lazy(() => Map.groupBy(this.byId.values(), ({ name }) => name));
 
@@ -72,30 +73,27 @@ export class Unit {
   ) {
     this.node = fileNode(file);
     this.family = familyOf(file.path);
-    for (const position of facts.symbols.keys()) this.atPosition.push(this.#define(position));
   }
 
-  #define(position: number): Definition {
-    const [name, kind, start, end, line, above, , outsideOwner] = this.facts.symbols[position]!;
-    const { path } = this.file;
-    const parent = this.atPosition[above];
-    const qualified = [parent?.node.name, outsideOwner, name].filter(Boolean).join(".");
-    const type = kind === "test" || this.file.kind === "test" ? "test" : "symbol";
-    const node: GraphNode = {
-      id: `${path}#${qualified}`,
-      type,
-      name: qualified,
-      kind,
-      path,
-      line,
-      lines: [start, end],
-    };
-    const owner = outsideOwner ?? (isType(parent) ? parent!.name : undefined);
-    const definition = this.byId.getOrInsert(node.id, { unit: this, node, name, kind, parent, owner, positions: [] });
-    definition.positions.push(position);
-    // Of overloads, the last has the body.
-    const replaces = isCallable(definition) || (definition.kind === "extension" && kind !== "extension");
-    return replaces ? Object.assign(definition, { node, kind }) : definition;
+  /** For each of `facts.symbols`. */
+  get atPosition(): Definition[] {
+    return this.#definitions().atPosition;
+  }
+
+  get byId(): Map<string, Definition> {
+    return this.#definitions().byId;
+  }
+
+  /** The file's own node, and then those of its symbols. */
+  nodes(): GraphNode[] {
+    return [this.node, ...this.byId.values().map(({ node }) => node)];
+  }
+
+  /** For each of the first `count` lines, the position of the innermost symbol around it. */
+  ownersOfLines(count: number): Int32Array {
+    const owners = new Int32Array(count).fill(-1);
+    for (const [position, [, , start, end]] of this.facts.symbols.entries()) owners.fill(position, start - 1, end);
+    return owners;
   }
 
   named(name: string): Definition[] {

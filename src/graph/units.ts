@@ -1,56 +1,76 @@
 // Loads the facts of files as a question comes to need them. Questions are plain recursive code and parsing is not,
 // so a file that is not parsed yet reads as empty and is noted; the question is then asked again.
-import { EMPTY_FACTS } from "../index/facts.ts";
+import { EMPTY_FACTS, familyOf } from "../index/facts.ts";
 import { subjectOf } from "../index/file-kind.ts";
+import { memoised } from "../index/lazy.ts";
 import type { IndexedFile } from "../index/model.ts";
 import type { Parses } from "../index/parses.ts";
-import { memoised } from "../index/project-tree.ts";
+import { isStored } from "../index/project-tree.ts";
 import type { Version } from "../index/versions.ts";
-import { type Definition, familyOf, Unit } from "./unit.ts";
+import { type Definition, Unit } from "./unit.ts";
+
+interface Loaded {
+  encoded: string;
+  unit?: Unit;
+}
+
+interface Tables {
+  byName: Map<string, Definition[]>;
+  bySubject: Map<string, IndexedFile[]>;
+}
 
 export class Units {
-  readonly #encoded = new Map<string, string>();
-  readonly #units = new Map<string, Unit>();
-  readonly #missing = new Map<string, IndexedFile>();
-  readonly #declaring = new Map<string, Definition[]>();
-  #isComplete = false;
+  readonly #missing = new Map<IndexedFile, Loaded>();
+  #tables?: Tables;
 
   constructor(
     readonly version: Version,
     private readonly parses: Parses,
+    private readonly loaded = new Map<IndexedFile, Loaded>(),
   ) {}
 
-  #encodedOf(file: IndexedFile): string {
-    if (this.#missing.has(file.path)) return EMPTY_FACTS;
-    const encoded = this.#encoded.get(file.path) ?? (familyOf(file.path) ? this.parses.encoded(file) : EMPTY_FACTS);
-    if (encoded === undefined) this.#missing.set(file.path, file);
-    else this.#encoded.set(file.path, encoded);
-    return encoded ?? EMPTY_FACTS;
+  /** Those of another version, which shares what is loaded of the files that the two have in common. */
+  at(version: Version): Units {
+    return new Units(version, this.parses, this.loaded);
+  }
+
+  #load(files: IndexedFile[]): Loaded[] {
+    const known = (file: IndexedFile): Loaded | undefined => this.loaded.get(file) ?? this.#missing.get(file);
+    const wanted = files.filter((file) => !known(file));
+    const sources = wanted.filter(({ path }) => familyOf(path));
+    for (const [at, encoded] of this.parses.allEncoded(sources).entries())
+      (encoded ? this.loaded : this.#missing).set(sources[at]!, { encoded: encoded ?? EMPTY_FACTS });
+    return files.map((file) => known(file) ?? this.loaded.getOrInsert(file, { encoded: EMPTY_FACTS }));
   }
 
   of(file: IndexedFile): Unit {
-    return this.#units.getOrInsertComputed(file.path, () => new Unit(file, JSON.parse(this.#encodedOf(file))));
+    const loaded = this.loaded.get(file) ?? this.#load([file])[0]!;
+    loaded.unit ??= new Unit(file, JSON.parse(loaded.encoded));
+    return loaded.unit;
+  }
+
+  allOf(files: IndexedFile[]): Unit[] {
+    this.#load(files);
+    return files.map((file) => this.of(file));
   }
 
   /** Those of `files` whose stored facts hold `text`. Looking costs far less than decoding. */
-  #containing(files: IndexedFile[], text: string): Unit[] {
-    return files.filter((file) => this.#encodedOf(file).includes(text)).map((file) => this.of(file));
-  }
-
-  #holders(name: string, family: string | undefined): IndexedFile[] {
-    return this.version.holding(name).filter(({ path }) => familyOf(path) === family);
+  containing(files: IndexedFile[], text: string): Unit[] {
+    const loaded = this.#load(files);
+    return files.filter((_, at) => loaded[at]!.encoded.includes(text)).map((file) => this.of(file));
   }
 
   /** The files of a family of languages that define, use or export `name`. */
   mentioning(name: string, family: string | undefined): Unit[] {
-    return this.#containing(this.#holders(name, family), JSON.stringify(name));
+    const holders = this.version.holding(name).filter(({ path }) => familyOf(path) === family);
+    return this.containing(holders, JSON.stringify(name));
   }
 
   /** The definitions called `name`, by path. Only files that pass `among` are parsed for it. */
   declaringAnywhere(name: string, among: (file: IndexedFile) => boolean): Definition[] {
-    if (this.#isComplete) return this.#declaring.get(name)?.filter(({ unit }) => among(unit.file)) ?? [];
+    if (this.#tables) return this.#tables.byName.get(name)?.filter(({ unit }) => among(unit.file)) ?? [];
     const files = this.version.holding(name).filter(among);
-    return this.#containing(files, `[${JSON.stringify(name)},"`).flatMap((unit) => unit.named(name));
+    return this.containing(files, `[${JSON.stringify(name)},"`).flatMap((unit) => unit.named(name));
   }
 
   declaring(name: string, family: string | undefined, among?: (file: IndexedFile) => boolean): Definition[] {
@@ -58,37 +78,35 @@ export class Units {
   }
 
   /** The files whose `subjectOf` is `subject`. */
-  readonly filesAbout = memoised((subject: string): IndexedFile[] =>
-    this.version.files.filter(({ path }) => path.includes(subject) && subjectOf(path) === subject),
-  );
+  readonly filesAbout = memoised((subject: string): IndexedFile[] => {
+    if (this.#tables) return this.#tables.bySubject.get(subject) ?? [];
+    return this.version.files.filter(({ path }) => path.includes(subject) && subjectOf(path) === subject);
+  });
 
   /** Parses the files that were asked for in vain. False if there were none, so that the last answer stands. */
   async parseMissing(): Promise<boolean> {
-    const files = [...this.#missing.values()];
+    const files = [...this.#missing.keys()];
     if (files.length === 0) return false;
-    for (const { path } of files) {
-      this.#units.delete(path);
-      this.#encoded.set(path, EMPTY_FACTS);
-    }
     this.#missing.clear();
-    const onParsed = (path: string, encoded: string): void => void this.#encoded.set(path, encoded);
-    const { storedText, isOnDisk } = this.version;
+    const parsed = new Map<string, string>();
     await this.parses.parse(files, {
-      onParsed,
-      storedText: (path) => (isOnDisk?.(path) ? undefined : storedText?.(path)),
+      onParsed: (path, encoded) => parsed.set(path, encoded),
+      storedText: (path) => (isStored(this.version, path) ? this.version.storedText!(path) : undefined),
     });
+    for (const file of files) this.loaded.getOrInsert(file, { encoded: parsed.get(file.path) ?? EMPTY_FACTS });
     return true;
   }
 
-  /** For questions about everything: from here on nothing is missing, and names are looked up in one table. */
+  /** For questions about everything: from here on nothing is missing, and names are looked up in tables. */
   async loadAll(): Promise<void> {
-    if (this.#isComplete) return;
-    for (const file of this.version.files) this.#encodedOf(file);
+    if (this.#tables) return;
+    const { files } = this.version;
+    this.#load(files);
     await this.parseMissing();
-    for (const file of this.version.files) {
-      for (const definition of this.of(file).byId.values())
-        this.#declaring.getOrInsert(definition.name, []).push(definition);
-    }
-    this.#isComplete = true;
+    const definitions = files.flatMap((file) => [...this.of(file).byId.values()]);
+    this.#tables = {
+      byName: Map.groupBy(definitions, ({ name }) => name),
+      bySubject: Map.groupBy(files, ({ path }) => subjectOf(path)),
+    };
   }
 }

@@ -1,16 +1,17 @@
 // The graph, worked out for one question from the few files that bear on it. The word index says which those are.
-import { subjectOf } from "../index/file-kind.ts";
+import { type FileKind, subjectOf } from "../index/file-kind.ts";
 import type { ImportResolver } from "../index/imports/resolver.ts";
 import type { IndexedFile } from "../index/model.ts";
 import { nameOf, stemOf } from "../index/paths.ts";
 import type { Version } from "../index/versions.ts";
 import { containsEdges, implicitImplementations, importEdges, useEdges } from "./code-edges.ts";
 import { outsideNode } from "./effects.ts";
-import { possibleImporters } from "./importers.ts";
+import { type FindImporters, importerFinder } from "./importers.ts";
 import type { Edge, GraphNode } from "./model.ts";
+import type { Meaning } from "./resolve/meaning.ts";
 import { Resolver } from "./resolve/resolver.ts";
 import { isAboutCode, textEdges } from "./text-edges.ts";
-import { type Definition, familyOf, fileNode, isType, type Unit } from "./unit.ts";
+import { type Definition, fileNode, isType, type Unit } from "./unit.ts";
 import type { Units } from "./units.ts";
 
 const CONSTRUCTOR = /^(constructor|__init__|__construct|initialize|init)$/;
@@ -24,13 +25,15 @@ function isDefault(name: string, family: string | undefined): boolean {
 export class View {
   readonly version: Version;
   readonly resolver: Resolver;
+  readonly possibleImporters: FindImporters;
 
   constructor(
     readonly units: Units,
-    private readonly imports: ImportResolver,
+    imports: ImportResolver,
   ) {
     this.version = units.version;
     this.resolver = new Resolver(units, imports);
+    this.possibleImporters = importerFinder(units, imports);
   }
 
   unitAt(path: string | undefined): Unit | undefined {
@@ -82,7 +85,7 @@ export class View {
     if (!unit) return [];
     const others = definition
       ? this.#implemented(definition)
-      : [...this.importsOf(unit.file), ...textEdges(this.units, unit.file), ...this.#aboutFile(unit.file, "test")];
+      : [...this.importsOf(unit.file), ...textEdges(this.units, unit.file), ...this.#testsOf(unit.file)];
     return [...containsEdges(unit), ...this.usedBy(node), ...others].filter(({ source }) => source.id === node.id);
   }
 
@@ -102,7 +105,7 @@ export class View {
     if (!unit) edges = this.#aboutOutside(node);
     else if (definition)
       edges = [...containsEdges(unit), ...this.usesOf([definition]), ...this.#texts(definition.name)];
-    else edges = [...this.#aboutFile(unit.file), ...this.importsOf(unit.file), ...this.#texts(nameOf(unit.file.path))];
+    else edges = [...this.importersOf(unit.file), ...this.importsOf(unit.file), ...this.#texts(nameOf(unit.file.path))];
     return edges.filter(({ target }) => target.id === node.id);
   }
 
@@ -112,32 +115,37 @@ export class View {
   }
 
   #aboutOutside({ id, name }: GraphNode): Edge[] {
-    const files = RESOURCE.test(id) ? this.version.files : this.version.holding(name);
-    return files
-      .filter(({ path }) => familyOf(path))
-      .flatMap((file) => {
-        const unit = this.units.of(file);
-        return [...this.importsOf(file), ...useEdges(this.resolver, unit, unit.facts.uses, false)];
-      });
+    const effectsOf = (unit: Unit): Edge[] => useEdges(this.resolver, unit, unit.facts.uses, false);
+    const holders = this.units.allOf(this.version.holding(name));
+    if (!id.startsWith("external:")) return holders.flatMap(effectsOf);
+    const imports = holders.flatMap(({ file }) => this.importsOf(file));
+    return RESOURCE.test(id) ? [...imports, ...this.units.allOf(this.version.files).flatMap(effectsOf)] : imports;
   }
 
-  /** The import and test edges of the files that may import `file`, or are named after it. */
-  #aboutFile(file: IndexedFile, kind?: IndexedFile["kind"]): Edge[] {
-    const named = this.units.filesAbout(subjectOf(file.path)).filter((other) => other.kind === "test");
-    const others = new Set([...possibleImporters(this.version, this.imports, file), ...named]);
-    return [...others]
-      .filter((other) => other !== file && (!kind || other.kind === kind))
-      .flatMap((other) => this.importsOf(other));
+  /** The edges of the tests that may import `file`, or are named after it. */
+  #testsOf(file: IndexedFile): Edge[] {
+    const namesakes = this.units
+      .filesAbout(subjectOf(file.path))
+      .filter((other) => other !== file && other.kind === "test");
+    const importers = this.possibleImporters(file, "test").filter(([unit]) => !namesakes.includes(unit.file));
+    return [
+      ...importers.flatMap(([unit, imports]) => importEdges(this.resolver, unit, imports)),
+      ...namesakes.flatMap((test) => this.importsOf(test)),
+    ];
   }
 
-  importersOf(file: IndexedFile): Edge[] {
-    return this.#aboutFile(file).filter(({ type, target }) => type === "imports" && target.id === file.path);
+  importersOf(file: IndexedFile, kind?: FileKind): Edge[] {
+    return this.possibleImporters(file, kind)
+      .flatMap(([unit, imports]) => importEdges(this.resolver, unit, imports))
+      .filter(({ type, target }) => type === "imports" && target.id === file.path);
   }
 
   /** The files that may use the definitions, each with the names that they go by there. */
   #possibleUsers(definitions: Definition[]): Map<Unit, Set<string>> {
     const users = new Map<Unit, Set<string>>();
-    const searched = new Set<string>();
+    const [searched, wanted] = [new Set<string>(), new Set(definitions)];
+    const mayBeWanted = (meaning: Meaning): boolean =>
+      meaning.kind === "module" || (meaning.kind === "definition" && wanted.has(meaning.definition));
     const search = (name: string, family: string | undefined): void => {
       if (isDefault(name, family) || searched.has(`${family} ${name}`)) return;
       searched.add(`${family} ${name}`);
@@ -150,6 +158,7 @@ export class View {
       // It may be passed on under another name.
       for (const [exported, term] of unit.facts.exports) {
         if (unit.nameOf(term) !== name || (exported === name && name !== "default")) continue;
+        if (!this.resolver.meaningsOf(unit, term).some(mayBeWanted)) continue;
         if (!isDefault(exported, unit.family)) search(exported, unit.family);
         else for (const { path } of this.importersOf(unit.file)) add(this.unitAt(path)!, "default");
       }

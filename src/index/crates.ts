@@ -1,7 +1,9 @@
 // Cargo's targets and Rust's module tree, as far as file names tell them.
+
+import { memoised } from "./lazy.ts";
 import { stringOf, stringsOf, tablesOf, valueAt } from "./manifest.ts";
 import { folderOf, joinPath, nameOf, pathFrom, stemOf } from "./paths.ts";
-import { memoised, type ProjectTree } from "./project-tree.ts";
+import type { ProjectTree } from "./project-tree.ts";
 
 export interface CargoTarget {
   kind: "lib" | "bin" | "test" | "example" | "bench" | "build";

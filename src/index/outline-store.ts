@@ -57,6 +57,11 @@ function checksumOf(key: string, encoded: string): string {
   return contentHash(key + encoded);
 }
 
+function read(db: Database, key: string): string | undefined {
+  const row = db.query<{ checksum: string; encoded: string }, [string]>(SELECT).get(key);
+  return row && row.checksum === checksumOf(key, row.encoded) ? row.encoded : undefined;
+}
+
 export class OutlineStore implements Disposable {
   #db?: Database;
 
@@ -82,8 +87,13 @@ export class OutlineStore implements Disposable {
   }
 
   get(key: string): string | undefined {
-    const row = this.#use((db) => db.query<{ checksum: string; encoded: string }, [string]>(SELECT).get(key));
-    return row && row.checksum === checksumOf(key, row.encoded) ? row.encoded : undefined;
+    return this.#use((db) => read(db, key));
+  }
+
+  /** Each read alone would lock the database and check its journal. */
+  getAll(keys: string[]): (string | undefined)[] {
+    if (keys.length < 2) return keys.map((key) => this.get(key));
+    return this.#use((db) => db.transaction(() => keys.map((key) => read(db, key)))()) ?? keys.map(() => undefined);
   }
 
   put(outlines: StoredOutline[]): void {

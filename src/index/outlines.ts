@@ -26,10 +26,10 @@ export class Outlines extends Parses {
 
   /** In the order of `files`. */
   async of(files: IndexedFile[]): Promise<Outline[]> {
-    const known = files.map((file) => this.cached(file));
+    const known = this.allEncoded(files);
     const missing = new Map(files.filter((_, index) => !known[index]).map((file) => [file.path, file]));
     const parsed = new Map<string, string>();
     await this.parse([...missing.values()], { onParsed: (path, encoded) => parsed.set(path, encoded) });
-    return files.map((file, index) => known[index] ?? decodeOutline(parsed.get(file.path) ?? EMPTY));
+    return files.map((file, index) => decodeOutline(known[index] ?? parsed.get(file.path) ?? EMPTY));
   }
 }

@@ -6,7 +6,7 @@ import type { IndexedFile } from "./model.ts";
 import { type Parsed, readToParse } from "./outline-record.ts";
 import { OutlineStore, type ParseKind, type StoredOutline } from "./outline-store.ts";
 
-export interface ParseOptions {
+interface ParseOptions {
   onParsed?(path: string, encoded: string): void;
   /** The text of a file that is not on disk. Without one, the file is read from there. */
   storedText?(path: string): string | undefined;
@@ -18,7 +18,7 @@ const BYTES_PER_WORKER = 400_000;
 const DEADLINE = { baseMs: 3_000, bytesPerMs: 100 };
 const FILES_PER_SAVE = 1_000;
 
-export function isParsed(file: IndexedFile): boolean {
+function isParsed(file: IndexedFile): boolean {
   return !file.pathOnly && syntaxOf(file.path) !== undefined;
 }
 
@@ -42,6 +42,11 @@ export class Parses implements Disposable {
   /** Never parses. Undefined if the file has a parse that is not yet known. */
   encoded(file: IndexedFile): string | undefined {
     return isParsed(file) ? this.#store.get(keyOf(file)) : this.empty;
+  }
+
+  allEncoded(files: IndexedFile[]): (string | undefined)[] {
+    const stored = this.#store.getAll(files.map(keyOf));
+    return files.map((file, at) => (isParsed(file) ? stored[at] : this.empty));
   }
 
   /** Forgets every stored parse. */

@@ -1,35 +1,23 @@
 // The indexed files seen as folders and manifests. Nothing is listed or read until it is asked for, and then once.
 import { parse as parseToml } from "smol-toml";
 import { readRepoText, staysInside } from "../repo/repository.ts";
+import { firstOf, memoised } from "./lazy.ts";
 import { type Table, tableOf } from "./manifest.ts";
 import type { Index, IndexedFile } from "./model.ts";
 import { endsWithPath, folderOf, foldersUpFrom, joinPath, positionOf } from "./paths.ts";
+import { sizeLimitOf } from "./sniff.ts";
 
 export interface IndexedFiles extends Pick<Index, "repo" | "files" | "fileAt"> {
   /** For files that are not those on disk, such as a commit's: the text at a path, if anything is there. */
   storedText?(path: string): string | undefined;
+  /** In a mix of the two: true of the files that are those on disk. */
+  isOnDisk?(path: string): boolean;
+  /** Every file whose text holds `word`, and perhaps some more. Sorted by path. */
+  holding?(word: string): IndexedFile[];
 }
 
-export function memoised<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key)!;
-  };
-}
-
-export function lazy<Value>(compute: () => Value): () => Value {
-  const once = memoised<undefined, Value>(compute);
-  return () => once(undefined);
-}
-
-/** The first answer that `find` gives for one of `items`. */
-export function firstOf<Item, Found>(items: Item[], find: (item: Item) => Found | undefined): Found | undefined {
-  for (const item of items) {
-    const found = find(item);
-    if (found !== undefined) return found;
-  }
-  return undefined;
+export function isStored({ storedText, isOnDisk }: IndexedFiles, path: string): boolean {
+  return storedText !== undefined && !isOnDisk?.(path);
 }
 
 /** Not a test's input, nor a copy of someone else's project. */
@@ -45,15 +33,17 @@ export class ProjectTree {
   /** Also true of files that the index leaves out, such as lock files. */
   readonly exists = memoised((path: string): boolean => {
     const { repo, storedText } = this.index;
-    return this.fileAt(path) !== undefined || (storedText ? storedText(path) !== undefined : staysInside(repo, path));
+    if (this.fileAt(path)) return true;
+    return isStored(this.index, path) ? storedText!(path) !== undefined : staysInside(repo, path);
   });
 
   /** Empty when the file is missing, unreadable or too large to index. */
   readonly text = memoised((path: string): string => {
     try {
       const { repo, storedText } = this.index;
-      if (this.fileAt(path)?.pathOnly === "large") return "";
-      return (storedText ? storedText(path) : readRepoText(repo, path)) ?? "";
+      return (
+        (isStored(this.index, path) ? storedText!(path) : readRepoText(repo, path, { bytes: sizeLimitOf(path) })) ?? ""
+      );
     } catch {
       return "";
     }
@@ -67,6 +57,12 @@ export class ProjectTree {
   readonly named = memoised((name: string) =>
     this.index.files.filter(({ path }) => path.endsWith(name) && endsWithPath(path, name)),
   );
+
+  /** Those of `paths` whose text may hold `word`, which spares reading the others. */
+  mayHold(paths: string[], word: string): string[] {
+    const holders = this.index.holding?.(word);
+    return holders ? paths.filter((path) => holders[positionOf(holders, path)]?.path === path) : paths;
+  }
 
   /** The files directly in a folder. */
   readonly filesIn = memoised((folder: string): IndexedFile[] => {
@@ -125,6 +121,5 @@ const trees = new WeakMap<IndexedFiles, ProjectTree>();
 
 /** One tree per index, so that imports, workspaces and test commands share what they read. */
 export function treeOf(index: IndexedFiles): ProjectTree {
-  if (!trees.has(index)) trees.set(index, new ProjectTree(index));
-  return trees.get(index)!;
+  return trees.getOrInsertComputed(index, () => new ProjectTree(index));
 }

@@ -2,18 +2,15 @@
 import { syntaxOf } from "../../wasm/languages.ts";
 import type { CommitTree } from "../repo/commit-tree.ts";
 import type { IgnoreRules } from "../repo/ignore.ts";
-import { readRepoText } from "../repo/repository.ts";
 import { kindOf } from "./file-kind.ts";
+import { memoised } from "./lazy.ts";
 import type { Index, IndexedFile } from "./model.ts";
-import { type IndexedFiles, memoised } from "./project-tree.ts";
+import { type IndexedFiles, isStored } from "./project-tree.ts";
 import { sizeLimitOf, sniffBytes } from "./sniff.ts";
 import { termsOf } from "./terms.ts";
 
 export interface Version extends IndexedFiles {
-  /** Every file whose text holds `word`, and perhaps some more. Sorted by path. */
   holding(word: string): IndexedFile[];
-  /** In a mix: true of the files that are those on disk, which may change while we read. */
-  isOnDisk?(path: string): boolean;
 }
 
 interface StoredFile {
@@ -71,8 +68,12 @@ async function storedFiles(tree: CommitTree, rules: IgnoreRules, paths: string[]
 }
 
 /** The files of a commit, under the ignore rules of the working tree. */
-export async function commitVersion(tree: CommitTree, rules: IgnoreRules): Promise<Version> {
-  const stored = await storedFiles(tree, rules, [...tree.files.keys()]);
+export async function commitVersion(
+  tree: CommitTree,
+  rules: IgnoreRules,
+  paths = [...tree.files.keys()],
+): Promise<Version> {
+  const stored = await storedFiles(tree, rules, paths);
   const files = Array.from(stored.values(), ({ file }) => file).sort(byPath);
   for (const [id, file] of files.entries()) file.id = id;
   return {
@@ -84,22 +85,23 @@ export async function commitVersion(tree: CommitTree, rules: IgnoreRules): Promi
   };
 }
 
-/** The working tree with `paths` as a commit has them, which spares reading all the files that did not change. */
+/** `now` with `paths` as a commit has them, which spares reading all the files that did not change. */
 export async function revertedVersion(
   now: Version,
   tree: CommitTree,
   rules: IgnoreRules,
   paths: string[],
 ): Promise<Version> {
-  const [stored, reverted] = [await storedFiles(tree, rules, paths), new Set(paths)];
-  const mixed = (files: IndexedFile[]): IndexedFile[] =>
-    [...files.filter(({ path }) => !reverted.has(path)), ...stored.values().map(({ file }) => file)].sort(byPath);
+  const [old, reverted] = [await commitVersion(tree, rules, paths), new Set(paths)];
+  const mixed = (filesOf: (version: Version) => IndexedFile[]): IndexedFile[] =>
+    [...filesOf(now).filter(({ path }) => !reverted.has(path)), ...filesOf(old)].sort(byPath);
+  const holderOf = (path: string): Version => (reverted.has(path) ? old : now);
   return {
     repo: now.repo,
-    files: mixed(now.files),
-    fileAt: (path) => (reverted.has(path) ? stored.get(path)?.file : now.fileAt(path)),
-    storedText: (path) => (reverted.has(path) ? stored.get(path)?.text : readRepoText(now.repo, path)),
-    isOnDisk: (path) => !reverted.has(path),
-    holding: memoised((word: string) => mixed(now.holding(word))),
+    files: mixed(({ files }) => files),
+    fileAt: (path) => holderOf(path).fileAt(path),
+    storedText: (path) => holderOf(path).storedText?.(path),
+    isOnDisk: (path) => !isStored(holderOf(path), path),
+    holding: memoised((word: string) => mixed((version) => version.holding(word))),
   };
 }

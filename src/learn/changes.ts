@@ -1,9 +1,10 @@
 // Says how each symbol changed, by the lines that tell most.
 
+import { ownName } from "../graph/model.ts";
 import { isCallable } from "../index/outlines.ts";
 import { counted } from "../repo/text.ts";
 import { type Finding, finding, type Line, quoted, span } from "./claims.ts";
-import { changesCode, type Edit, isComment, isImport, ownName } from "./edits.ts";
+import { changesCode, type Edit, isComment, isImport } from "./edits.ts";
 
 const BRANCH = /^(\} )?(if|elif|else if|unless|guard|match|switch|case|while|for|catch|except)\b/;
 const OUTCOME = /\b(return|throw|raise|await|panic)\b/;

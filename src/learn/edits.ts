@@ -2,7 +2,7 @@
 
 import { changedNodes, type NodeChange } from "../graph/changes.ts";
 import type { Graph } from "../graph/graph.ts";
-import type { GraphNode } from "../graph/model.ts";
+import { type GraphNode, ownName } from "../graph/model.ts";
 import type { Definition, Unit } from "../graph/unit.ts";
 import { isCallable } from "../index/outlines.ts";
 import type { Hunk } from "../pack/changes.ts";
@@ -49,10 +49,6 @@ export function changesCode({ added, removed }: Edit): boolean {
   return ![...added, ...removed].every(isComment);
 }
 
-export function ownName({ name }: GraphNode): string {
-  return name.slice(name.lastIndexOf(".") + 1);
-}
-
 export function isImport({ code }: Line): boolean {
   return IMPORT.test(code);
 }
@@ -92,8 +88,7 @@ async function sideOf({ ends, hunks, ...graphs }: Comparison, end: keyof Ends, p
   if (!unit || !text) return { byOwner: new Map() };
   const isWhole = !graphs[end === "now" ? "before" : "now"]?.version.fileAt(path);
   const numbers = isWhole ? text.map((_, at) => at + 1) : numbersIn(hunks.get(path) ?? [], end === "now" ? "+" : "-");
-  const owners = new Int32Array(text.length).fill(-1);
-  for (const [position, [, , start, last]] of unit.facts.symbols.entries()) owners.fill(position, start - 1, last);
+  const owners = unit.ownersOfLines(text.length);
   const isText = textLines(path, text);
   const lines = numbers.map(
     (number): Line => ({ path, number, code: text[number - 1]?.trim() ?? "", isText: isText[number - 1] }),
@@ -135,15 +130,8 @@ function without(lines: Line[], others: Line[]): Line[] {
   return lines.filter(({ code }) => hasWords(code) && !known.has(squeezed(code)));
 }
 
-async function changesOf({ before, now }: Comparison, paths: string[]): Promise<NodeChange[]> {
-  if (before) return changedNodes(before, now, paths);
-  const units = await now.ask((view) => paths.flatMap((path) => view.unitAt(path) ?? []));
-  const nodes = units.flatMap((unit) => [unit.node, ...unit.byId.values().map(({ node }) => node)]);
-  return nodes.map((node) => ({ node, change: "added" }));
-}
-
 export async function editsOf(comparison: Comparison, paths: string[]): Promise<Edit[]> {
-  const changes = await changesOf(comparison, paths);
+  const changes = await changedNodes(comparison.before, comparison.now, paths);
   const edits: Edit[] = [];
   for (const [path, own] of Map.groupBy(changes, ({ node }) => node.path!)) {
     const [old, now] = [await sideOf(comparison, "before", path), await sideOf(comparison, "now", path)];

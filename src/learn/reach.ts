@@ -1,7 +1,7 @@
 // Who uses the changed symbols, which tests reach them, and what a removal left broken.
 
 import { danglingUses } from "../graph/impact/dangling.ts";
-import type { Edge, GraphNode } from "../graph/model.ts";
+import { type Edge, type GraphNode, ownName } from "../graph/model.ts";
 import type { View } from "../graph/view.ts";
 import type { IndexedFile } from "../index/model.ts";
 import { isCallable } from "../index/outlines.ts";
@@ -9,7 +9,7 @@ import { treeOf } from "../index/project-tree.ts";
 import { counted } from "../repo/text.ts";
 import { findingsOf, hasNewArity } from "./changes.ts";
 import { type Finding, finding, type Line, lineAt, quoted, span } from "./claims.ts";
-import { type Comparison, changesCode, type Edit, isComment, isLocal, ownName } from "./edits.ts";
+import { type Comparison, changesCode, type Edit, isComment, isLocal } from "./edits.ts";
 
 const MOST_FOLLOWED = 8;
 const MOST_LISTED = 5;

@@ -1,5 +1,5 @@
 // The risks that show in the changed lines themselves.
-import { familyOf } from "../graph/unit.ts";
+import { familyOf } from "../index/facts.ts";
 import { sensitivityOf } from "../proof/areas.ts";
 import { squeezed } from "../repo/text.ts";
 import { byWorth, rewrites } from "./changes.ts";

@@ -1,5 +1,5 @@
 // The skills that a change exercised, and the map and drills that they add up to.
-import { familyOf } from "../graph/unit.ts";
+import { familyOf } from "../index/facts.ts";
 import type { Repository } from "../repo/repository.ts";
 import type { View } from "../tasks/journal/view.ts";
 import { byWorth } from "./changes.ts";

@@ -1,3 +1,4 @@
+import type { GraphDiff } from "../../graph/diff.ts";
 import { loadInvariants } from "../../graph/invariant-config.ts";
 import { emptySelectors, type Violation, violationsOf } from "../../graph/invariants.ts";
 import { CONFIG_PATH } from "../../repo/config.ts";
@@ -6,7 +7,7 @@ import { counted } from "../../repo/text.ts";
 import { paragraphs } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
 import { committedRules } from "./committed-rules.ts";
-import { compare, type Range, rangeText, resolveRange } from "./compare.ts";
+import { type Range, rangeText, resolveRange, withDiff } from "./compare.ts";
 import { shown } from "./describe.ts";
 
 export interface Output extends Range {
@@ -33,13 +34,12 @@ export async function run(context: Context, input: Range): Promise<Output> {
   const base = await committedRules(context.repo, await resolveCommit(context.repo, input.base, "--base"));
   const earlier = base.invariants.filter((invariant) => !own.some((each) => Bun.deepEquals(each, invariant)));
   const invariants = [...own, ...earlier];
-  let violations: Violation[] = [];
-  if (invariants.length > 0) {
-    const diff = await compare(context, range);
+  const judge = async (diff: GraphDiff): Promise<Violation[]> => {
     for (const selector of emptySelectors(own, diff))
       context.warn(`${shown(selector)} matches nothing: check its path_globs`);
-    violations = withThoseOfBase(violationsOf(own, diff), violationsOf(earlier, diff));
-  }
+    return withThoseOfBase(await violationsOf(own, diff), await violationsOf(earlier, diff));
+  };
+  const violations = invariants.length > 0 ? await withDiff(context, range, judge) : [];
   return {
     ...range,
     ok: !violations.some(({ blocking }) => blocking),
@@ -52,7 +52,7 @@ export function exitCode({ ok }: Output): number {
   return ok ? 0 : 1;
 }
 
-export function verdictOf({ invariants, violations }: Output): string {
+function verdictOf({ invariants, violations }: Output): string {
   const blocking = violations.filter((violation) => violation.blocking).length;
   return `${counted(invariants.length, "invariant")} checked: ${blocking} blocking, ${counted(violations.length - blocking, "warning")}`;
 }

@@ -27,9 +27,8 @@ export async function committedRules(repo: Repository, commit: string): Promise<
 }
 
 /** Those of the working tree, but for what only the change itself ignores. */
-export async function ignoreRulesOfChange(context: Context, base: string, head?: string): Promise<IgnoreRules> {
+export async function ignoreRulesOfChange(context: Context, base: string, head: string): Promise<IgnoreRules> {
   const now = loadIgnoreRules(context.repo, await context.config());
-  if (!head) return now;
   const [before, after] = await Promise.all([base, head].map((commit) => committedRules(context.repo, commit)));
   const isNewlyIgnored = (path: string): boolean =>
     after?.ignoring?.verdict(path) === "ignored" && !before?.ignoring?.verdict(path);

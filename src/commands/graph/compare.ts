@@ -1,12 +1,10 @@
-// The change between `--base` and `--head`, as two whole graphs compared.
+// The change between `--base` and `--head`, as a difference of graphs.
 import { diffOf, type GraphDiff } from "../../graph/diff.ts";
-import { Graph } from "../../graph/graph.ts";
-import { openFacts } from "../../index/facts.ts";
-import type { Version } from "../../index/versions.ts";
+import { changesSince, uncommittedChanges } from "../../pack/changes.ts";
 import { resolveCommit, tryGit } from "../../repo/git.ts";
 import type { Context } from "../operation.ts";
 import { ignoreRulesOfChange } from "./committed-rules.ts";
-import { versionAt, withGraph } from "./with-graph.ts";
+import { revertedGraph, withCommits, withGraph } from "./with-graph.ts";
 
 export interface Range {
   base: string;
@@ -27,15 +25,20 @@ export async function resolveRange({ repo, warn }: Context, range: Range): Promi
 }
 
 /** `range` is from `resolveRange`. */
-export async function compare(context: Context, { base, head }: Range): Promise<GraphDiff> {
-  const rules = await ignoreRulesOfChange(context, base, head);
-  const against = async (after: Version): Promise<GraphDiff> => {
-    using facts = openFacts(context.repo, context.progress);
-    return await diffOf(new Graph(await versionAt(context, base, rules), facts), new Graph(after, facts));
-  };
-  return head
-    ? against(await versionAt(context, head, rules))
-    : withGraph(context, ({ graph }) => against(graph.version));
+export async function withDiff<Result>(
+  context: Context,
+  { base, head }: Range,
+  use: (diff: GraphDiff) => Promise<Result>,
+): Promise<Result> {
+  if (head) {
+    const rules = await ignoreRulesOfChange(context, base, head);
+    return withCommits(context, { base, head, rules }, async (...ends) => use(await diffOf(...ends)));
+  }
+  return withGraph(context, async ({ graph, index }) => {
+    const { files } = base === index.git.head ? uncommittedChanges(index) : await changesSince(index, base);
+    const paths = files.map(({ path }) => path);
+    return use(await diffOf(await revertedGraph(context, graph, base, paths), graph, paths));
+  });
 }
 
 export function rangeText({ base, head }: Range): string {

@@ -2,7 +2,7 @@ import type { NodeChange } from "../../graph/changes.ts";
 import { counted } from "../../repo/text.ts";
 import { columns, paragraphs, section } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
-import { compare, type Range, rangeText, resolveRange } from "./compare.ts";
+import { type Range, rangeText, resolveRange, withDiff } from "./compare.ts";
 import {
   andMore,
   type EdgeRow,
@@ -26,7 +26,7 @@ const ROWS_SHOWN = 40;
 
 export async function run(context: Context, input: Range): Promise<Output> {
   const range = await resolveRange(context, input);
-  const { paths, nodes, added, removed } = await compare(context, range);
+  const { paths, nodes, added, removed } = await withDiff(context, range, async (diff) => diff);
   return {
     ...range,
     files: paths,

@@ -52,7 +52,7 @@ export async function impactOfChanges(
 ): Promise<Impact> {
   const paths = files.map(({ path }) => path).sort();
   const before =
-    base === undefined || paths.length === 0 ? undefined : await revertedGraph(context, working, base, paths);
+    base === undefined || paths.length === 0 ? undefined : await revertedGraph(context, working.graph, base, paths);
   return impactOf(working.index, working.graph, { paths, before, mostTests });
 }
 

@@ -1,13 +1,15 @@
-import { digestOf } from "../../graph/diff.ts";
-import { Graph } from "../../graph/graph.ts";
+import { Graph, type WholeGraph } from "../../graph/graph.ts";
+import { keyOf } from "../../graph/model.ts";
 import { openFacts } from "../../index/facts.ts";
-import type { Version } from "../../index/versions.ts";
+import { commitVersion, type Version, workingVersion } from "../../index/versions.ts";
+import { CommitTree } from "../../repo/commit-tree.ts";
 import { resolveCommit } from "../../repo/git.ts";
-import { counted, withThousands } from "../../repo/text.ts";
+import { contentHash, counted, withThousands } from "../../repo/text.ts";
 import { columns, paragraphs, section } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
+import { withIndex } from "../with-index.ts";
 import { type Detail, type EdgeRow, edgeLines, edgeRow, type NodeRow, nodeRow } from "./describe.ts";
-import { versionAt, withGraph } from "./with-graph.ts";
+import { ignoreRules } from "./with-graph.ts";
 
 interface Input {
   ref?: string;
@@ -29,6 +31,13 @@ export interface Output {
   verified?: boolean;
   nodes?: NodeRow[];
   edges?: EdgeRow[];
+}
+
+/** Equal for equal graphs, down to lines and confidences. */
+function digestOf({ nodes, edges }: WholeGraph): string {
+  const nodeLines = nodes.values().map(({ id, type, kind, line, lines }) => `${id} ${type} ${kind} ${line} ${lines}`);
+  const edgeLines = edges.map((edge) => `${keyOf(edge)} ${edge.confidence} ${edge.path} ${edge.lines}`);
+  return contentHash([...nodeLines, ...edgeLines].join("\n"));
 }
 
 function countsOf(names: string[]): Counts {
@@ -64,9 +73,10 @@ async function snapshotOf(context: Context, version: Version, input: Input): Pro
 }
 
 export async function run(context: Context, input: Input): Promise<Output> {
-  if (input.ref === undefined) return withGraph(context, ({ graph }) => snapshotOf(context, graph.version, input));
+  if (input.ref === undefined) return withIndex(context, (index) => snapshotOf(context, workingVersion(index), input));
   const commit = await resolveCommit(context.repo, input.ref, "--ref");
-  return { commit, ...(await snapshotOf(context, await versionAt(context, commit), input)) };
+  const version = await commitVersion(await CommitTree.open(context.repo, commit), await ignoreRules(context));
+  return { commit, ...(await snapshotOf(context, version, input)) };
 }
 
 export function exitCode({ verified }: Output): number {

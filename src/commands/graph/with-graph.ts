@@ -4,8 +4,7 @@ import { nodesNamed } from "../../graph/lookup.ts";
 import type { GraphNode } from "../../graph/model.ts";
 import { openFacts } from "../../index/facts.ts";
 import type { Index } from "../../index/model.ts";
-import type { Parses } from "../../index/parses.ts";
-import { commitVersion, revertedVersion, type Version, workingVersion } from "../../index/versions.ts";
+import { commitVersion, revertedVersion, workingVersion } from "../../index/versions.ts";
 import { CommitTree } from "../../repo/commit-tree.ts";
 import { Refusal } from "../../repo/errors.ts";
 import { type IgnoreRules, loadIgnoreRules } from "../../repo/ignore.ts";
@@ -15,46 +14,38 @@ import { withIndex } from "../with-index.ts";
 export interface WorkingGraph {
   index: Index;
   graph: Graph;
-  /** The cache of parses, to share with the graphs of other versions. */
-  facts: Parses;
-}
-
-/** The graph of the working tree, for a caller that has the index open. */
-export function workingGraph(context: Context, index: Index): WorkingGraph & Disposable {
-  const facts = openFacts(context.repo, context.progress);
-  return {
-    index,
-    facts,
-    graph: new Graph(workingVersion(index), facts),
-    [Symbol.dispose]: () => facts[Symbol.dispose](),
-  };
 }
 
 export function withGraph<Result>(context: Context, use: (working: WorkingGraph) => Promise<Result>): Promise<Result> {
   return withIndex(context, async (index) => {
-    using working = workingGraph(context, index);
-    return await use(working);
+    using facts = openFacts(context.repo, context.progress);
+    return await use({ index, graph: new Graph(workingVersion(index), facts) });
   });
 }
 
-/** The files of a commit, for `new Graph`. */
-export async function versionAt(context: Context, commit: string, given?: IgnoreRules): Promise<Version> {
-  const rules = given ?? loadIgnoreRules(context.repo, await context.config());
-  return commitVersion(await CommitTree.open(context.repo, commit), rules);
+export async function ignoreRules(context: Context): Promise<IgnoreRules> {
+  return loadIgnoreRules(context.repo, await context.config());
 }
 
-/** The graph of the working tree, but with `paths` as they were at `commit`. */
-export async function revertedGraph(
-  context: Context,
-  { graph, facts }: WorkingGraph,
-  commit: string,
-  paths: string[],
-): Promise<Graph> {
-  const rules = loadIgnoreRules(context.repo, await context.config());
-  return new Graph(
-    await revertedVersion(graph.version, await CommitTree.open(context.repo, commit), rules, paths),
-    facts,
+/** `use` gets the graphs of two commits, and the paths at which they differ. */
+export async function withCommits<Result>(
+  { repo, progress }: Context,
+  { base, head, rules }: { base: string; head: string; rules: IgnoreRules },
+  use: (before: Graph, after: Graph, paths: string[]) => Promise<Result>,
+): Promise<Result> {
+  const [old, now] = await Promise.all([CommitTree.open(repo, base), CommitTree.open(repo, head)]);
+  const paths = [...new Set([...old.files.keys(), ...now.files.keys()])].filter(
+    (path) => old.files.get(path)?.object !== now.files.get(path)?.object,
   );
+  using facts = openFacts(repo, progress);
+  const after = new Graph(await commitVersion(now, rules), facts);
+  return await use(after.at(await revertedVersion(after.version, old, rules, paths)), after, paths);
+}
+
+/** `graph`, but with `paths` as they were at `commit`. */
+export async function revertedGraph(context: Context, graph: Graph, commit: string, paths: string[]): Promise<Graph> {
+  const tree = await CommitTree.open(context.repo, commit);
+  return graph.at(await revertedVersion(graph.version, tree, await ignoreRules(context), paths));
 }
 
 /** The likeliest node for a name that a user gave, and then the others that it may mean. */

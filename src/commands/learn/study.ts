@@ -2,8 +2,9 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Graph } from "../../graph/graph.ts";
+import { memoised } from "../../index/lazy.ts";
 import type { Index } from "../../index/model.ts";
-import { memoised, treeOf } from "../../index/project-tree.ts";
+import { treeOf } from "../../index/project-tree.ts";
 import { claimOf, SECTIONS, span } from "../../learn/claims.ts";
 import { modeOf } from "../../learn/coach.ts";
 import type { Report } from "../../learn/documents.ts";
@@ -73,7 +74,7 @@ async function read(context: Context, journal: Journal, working: WorkingGraph, i
   const all = inReadingOrder(working.index, change.paths);
   const paths = all.slice(0, limits.max_changed_files);
   const [before, hunks] = base
-    ? await Promise.all([revertedGraph(context, working, base, paths), hunksOf(repo, base, paths)])
+    ? await Promise.all([revertedGraph(context, working.graph, base, paths), hunksOf(repo, base, paths)])
     : [];
   const comparison = {
     before,

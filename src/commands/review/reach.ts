@@ -1,21 +1,17 @@
 // What the change under review reaches, as the reviewed commit has it.
-import { Graph } from "../../graph/graph.ts";
+import type { Graph } from "../../graph/graph.ts";
 import { affectedBy, type Impact, usesOfChange } from "../../graph/impact/impact.ts";
 import { testCommands } from "../../graph/test-commands.ts";
-import { openFacts } from "../../index/facts.ts";
 import { readGitState } from "../../repo/git-state.ts";
 import type { Range } from "../../review/diff.ts";
 import { impactOfChanges } from "../graph/impact.ts";
-import { versionAt, withGraph } from "../graph/with-graph.ts";
+import { ignoreRules, withCommits, withGraph } from "../graph/with-graph.ts";
 import type { Context } from "../operation.ts";
 
 const MOST_TESTS = 8;
 
 /** The ranking of tests needs the working tree's index, so here they are those that use or import the change. */
-async function impactOfCommit(context: Context, { base, head }: Range, paths: string[]): Promise<Impact> {
-  using facts = openFacts(context.repo, context.progress);
-  const before = new Graph(await versionAt(context, base), facts);
-  const after = new Graph(await versionAt(context, head), facts);
+async function impactOfCommit(before: Graph, after: Graph, paths: string[]): Promise<Impact> {
   const uses = await usesOfChange(after, { paths, before });
   const { changed, dependents, dangling, imports } = uses;
   const reasons = new Map(paths.map((path) => [path, "changed"]));
@@ -40,7 +36,10 @@ async function impactOfCommit(context: Context, { base, head }: Range, paths: st
 
 export async function reachOf(context: Context, range: Range, paths: string[]): Promise<Impact> {
   const state = range.uncommitted ? undefined : await readGitState(context.repo);
-  if (state && (state.head !== range.head || state.changes.length > 0)) return impactOfCommit(context, range, paths);
+  if (state && (state.head !== range.head || state.changes.length > 0)) {
+    const ends = { ...range, rules: await ignoreRules(context) };
+    return withCommits(context, ends, (before, after) => impactOfCommit(before, after, paths));
+  }
   const files = paths.map((path) => ({ path, status: "modified" as const }));
   return withGraph(context, (working) => impactOfChanges(context, working, { base: range.base, files }, MOST_TESTS));
 }

@@ -1,5 +1,4 @@
-import { familyOf } from "../../graph/unit.ts";
-import { openFacts } from "../../index/facts.ts";
+import { familyOf, openFacts } from "../../index/facts.ts";
 import type { Index } from "../../index/model.ts";
 import { Outlines } from "../../index/outlines.ts";
 import { counted, withThousands } from "../../repo/text.ts";

@@ -1,13 +1,15 @@
 // The uses that a removal has left without a target.
+
+import { familyOf } from "../../index/facts.ts";
 import { subjectOf } from "../../index/file-kind.ts";
 import type { NodeChange } from "../changes.ts";
 import type { Graph } from "../graph.ts";
-import type { Edge, GraphNode } from "../model.ts";
-import { familyOf, type Unit } from "../unit.ts";
+import { type Edge, type GraphNode, ownName } from "../model.ts";
+import type { Unit } from "../unit.ts";
 import type { View } from "../view.ts";
 
 function brokenUseLines({ resolver }: View, unit: Unit, { source, target }: Edge): number[] {
-  const name = target.name.slice(target.name.lastIndexOf(".") + 1);
+  const name = ownName(target);
   const leadsNowhere = (term: number): boolean =>
     resolver.meaningsOf(unit, term).every(({ kind }) => kind === "outside");
   const uses = unit.facts.uses.filter(([kind, from, term]) => {

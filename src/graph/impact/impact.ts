@@ -10,7 +10,7 @@ import { type Dependent, dependentsOf } from "./reach.ts";
 import { type TestColumns, testSignals } from "./test-signals.ts";
 import { type RankedTest, rankTests } from "./tests.ts";
 
-export interface ImpactRequest {
+interface ImpactRequest {
   /** Deleted files included. */
   paths: string[];
   /** The graph before the change. Without it, every symbol of `paths` counts as modified. */
@@ -31,21 +31,23 @@ export interface Impact {
 }
 
 function everyNodeOf(view: View, paths: string[]): NodeChange[] {
-  const nodes = paths.flatMap((path) => {
-    const unit = view.unitAt(path);
-    return unit ? [unit.node, ...unit.byId.values().map(({ node }) => node)] : [];
-  });
+  const nodes = paths.flatMap((path) => view.unitAt(path)?.nodes() ?? []);
   return nodes.map((node) => ({ node, change: "modified" }));
 }
 
 export interface Uses extends Pick<Impact, "changed" | "dependents" | "dangling"> {
   /** Those that changed and are still there. */
   files: IndexedFile[];
+  /** By tests; and by any file where no symbol changed, as in a data file. */
   imports: Edge[];
 }
 
-export interface Evidence extends Uses {
+interface Evidence extends Uses {
   columns: TestColumns;
+}
+
+function pathsOfSymbols(changed: NodeChange[]): Set<string | undefined> {
+  return new Set(changed.filter(({ node }) => node.kind).map(({ node }) => node.path));
 }
 
 /** What the graph alone says of a change, so it may be that of a commit. */
@@ -55,9 +57,11 @@ export async function usesOfChange(graph: Graph, { paths, before }: ImpactReques
     : await graph.ask((view) => everyNodeOf(view, paths));
   const present = changed.filter(({ change }) => change !== "removed").map(({ node }) => node);
   const files = [...new Set(changed.map(({ node }) => node.path!))].flatMap((path) => graph.version.fileAt(path) ?? []);
-  const [dependents, imports] = await graph.ask(
-    (view) => [dependentsOf(view, present), files.flatMap((file) => view.importersOf(file))] as const,
-  );
+  const withSymbols = pathsOfSymbols(changed);
+  const [dependents, imports] = await graph.ask((view): [Dependent[], Edge[]] => [
+    dependentsOf(view, present),
+    files.flatMap((file) => view.importersOf(file, withSymbols.has(file.path) ? "test" : undefined)),
+  ]);
   return { changed, dependents, dangling: before ? await danglingUses(before, graph, changed) : [], files, imports };
 }
 
@@ -65,7 +69,7 @@ export async function usesOfChange(graph: Graph, { paths, before }: ImpactReques
 export function affectedBy({ changed, dependents, imports }: Uses): Dependent[] {
   const ids = new Set(changed.map(({ node }) => node.id));
   // Where no symbol changed, as in a data file, it is the importers that are affected.
-  const withSymbols = new Set(changed.filter(({ node }) => node.kind).map(({ node }) => node.path));
+  const withSymbols = pathsOfSymbols(changed);
   const importers = imports
     .filter(({ target }) => !withSymbols.has(target.id))
     .map((edge) => ({ edge, distance: 1, share: 1 }));

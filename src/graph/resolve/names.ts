@@ -1,13 +1,14 @@
 // Where a name that a file does not define comes from. This is where languages differ.
 
+import { familyOf } from "../../index/facts.ts";
 import { subjectOf } from "../../index/file-kind.ts";
 import { closestTo } from "../../index/imports/language.ts";
 import type { ImportResolver } from "../../index/imports/resolver.ts";
+import { memoised } from "../../index/lazy.ts";
 import type { IndexedFile } from "../../index/model.ts";
 import { isCallable } from "../../index/outlines.ts";
 import { folderOf, isWithin, stemOf } from "../../index/paths.ts";
-import { memoised } from "../../index/project-tree.ts";
-import { type Definition, familyOf, isTopLevel, type Unit } from "../unit.ts";
+import { type Definition, isTopLevel, type Unit } from "../unit.ts";
 import { asGuesses, asValues, defined, firstFound, following, type Meaning, outside } from "./meaning.ts";
 import type { Resolver } from "./resolver.ts";
 

@@ -1,7 +1,7 @@
 import { Crates } from "../../index/crates.ts";
+import { memoised } from "../../index/lazy.ts";
 import { stringOf, stringsOf, tablesOf, valueAt } from "../../index/manifest.ts";
 import { folderOf } from "../../index/paths.ts";
-import { memoised } from "../../index/project-tree.ts";
 import { cargoMembers } from "../../index/workspaces.ts";
 import { pathArgument } from "../../repo/shell.ts";
 import type { Runner } from "./runner.ts";

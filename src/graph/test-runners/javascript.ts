@@ -1,7 +1,8 @@
 import { declaredDependency } from "../../index/imports/javascript-packages.ts";
+import { firstOf, memoised } from "../../index/lazy.ts";
 import { globMatcher, stringOf } from "../../index/manifest.ts";
 import { folderOf, foldersUpFrom, isWithin, joinPath, nameOf, pathFrom } from "../../index/paths.ts";
-import { firstOf, memoised, type ProjectTree } from "../../index/project-tree.ts";
+import type { ProjectTree } from "../../index/project-tree.ts";
 import { pathArgument } from "../../repo/shell.ts";
 import { jestVerdict, USUAL_TEST_NAME, type Verdict, vitestVerdict } from "./javascript-config.ts";
 import { type RunnerName, type ScriptCall, scriptCalls } from "./package-scripts.ts";

@@ -1,8 +1,8 @@
 // .NET, Swift, CMake and Automake.
 import { declaredNamespace } from "../../index/imports/csharp.ts";
+import { firstOf } from "../../index/lazy.ts";
 import { valueAt } from "../../index/manifest.ts";
 import { folderOf, foldersUpFrom, isWithin, joinPath, pathFrom, stemOf } from "../../index/paths.ts";
-import { firstOf } from "../../index/project-tree.ts";
 import { swiftTargets } from "../../index/swift-targets.ts";
 import { pathArgument } from "../../repo/shell.ts";
 import { exactlyOneOf, literalPattern, namesIn, type Runner } from "./runner.ts";

@@ -1,5 +1,5 @@
+import { memoised } from "../../index/lazy.ts";
 import { folderOf, foldersUpFrom, joinPath, nameOf, pathFrom } from "../../index/paths.ts";
-import { memoised } from "../../index/project-tree.ts";
 import { argumentFrom, type Invocation, type Runner } from "./runner.ts";
 
 export const PYTEST_FILES = ["pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"];

@@ -1,5 +1,6 @@
+import { firstOf } from "../lazy.ts";
 import { folderOf, foldersUpFrom, joinPath } from "../paths.ts";
-import { firstOf, type ProjectTree } from "../project-tree.ts";
+import type { ProjectTree } from "../project-tree.ts";
 import type { Resolve } from "./language.ts";
 
 // A variable or a command at the start, as in `$(dirname "$0")/lib.sh`, stands for the script's folder or one above.

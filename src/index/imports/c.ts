@@ -1,6 +1,8 @@
 // C and C++. Only the build knows its include path, so a header is found by how its path ends.
+
+import { lazy } from "../lazy.ts";
 import { endsWithPath, folderOf, joinPath, nameOf } from "../paths.ts";
-import { lazy, type ProjectTree } from "../project-tree.ts";
+import type { ProjectTree } from "../project-tree.ts";
 import { closestTo, preferring, type Resolve } from "./language.ts";
 
 const INCLUDE_FOLDER = /(^|\/)(includes?|inc|public)\/$/i;

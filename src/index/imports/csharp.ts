@@ -1,7 +1,9 @@
 // C#. A `using` names a namespace, which is taken to fill the folders whose first or last file declares it.
+
+import { lazy, memoised } from "../lazy.ts";
 import type { IndexedFile } from "../model.ts";
 import { folderOf, nameOf, stemOf } from "../paths.ts";
-import { lazy, memoised, type ProjectTree } from "../project-tree.ts";
+import type { ProjectTree } from "../project-tree.ts";
 import type { Resolve } from "./language.ts";
 
 export function declaredNamespace(text: string): string | undefined {

@@ -1,6 +1,7 @@
 import { goModulePath, replacedGoModules, usedGoModules } from "../go-manifest.ts";
+import { memoised } from "../lazy.ts";
 import { folderOf, isWithin, joinPath, pathFrom } from "../paths.ts";
-import { memoised, type ProjectTree } from "../project-tree.ts";
+import type { ProjectTree } from "../project-tree.ts";
 import type { Resolve } from "./language.ts";
 
 // The go tool passes over files whose names start with a dot or an underscore.

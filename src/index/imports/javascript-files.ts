@@ -1,8 +1,10 @@
 // From a path, as JavaScript imports spell it, to a file: extensions, index files and built output.
+
+import { firstOf } from "../lazy.ts";
 import { stringsOf, type Table } from "../manifest.ts";
 import type { IndexedFile } from "../model.ts";
 import { joinPath } from "../paths.ts";
-import { firstOf, type ProjectTree } from "../project-tree.ts";
+import type { ProjectTree } from "../project-tree.ts";
 
 const SUBSTITUTES: Record<string, string[]> = {
   ".js": [".ts", ".tsx", ".d.ts", ".js", ".jsx"],

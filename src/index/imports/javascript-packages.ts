@@ -1,8 +1,9 @@
 // Which folder a package's name stands for, and what its package.json exposes.
 import { exports as resolveExports, imports as resolveImports } from "resolve.exports";
+import { firstOf, memoised } from "../lazy.ts";
 import { stringOf, type Table, valueAt } from "../manifest.ts";
 import { folderOf, foldersUpFrom, joinPath, nameOf } from "../paths.ts";
-import { firstOf, memoised, type ProjectTree } from "../project-tree.ts";
+import type { ProjectTree } from "../project-tree.ts";
 import { PNPM_WORKSPACE, packageFolders, packageName } from "../workspaces.ts";
 
 const DEPENDENCY_KINDS = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"];
@@ -44,9 +45,7 @@ export type FindPackage = (fromFolder: string, name: string) => string | undefin
 
 export function packageFinder(tree: ProjectTree): FindPackage {
   const membersOf = memoised((root: string) => packageFolders(tree, root));
-  const membersByName = memoised(
-    (root: string) => new Map(membersOf(root).map((folder) => [packageName(tree, folder), folder])),
-  );
+  const manifestsOf = memoised((root: string) => membersOf(root).map((folder) => joinPath(folder, "package.json")));
   const packagesAbove = memoised((folder: string) =>
     foldersUpFrom(folder).filter((above) =>
       ["package.json", PNPM_WORKSPACE].some((name) => tree.exists(joinPath(above, name))),
@@ -54,11 +53,16 @@ export function packageFinder(tree: ProjectTree): FindPackage {
   );
 
   function member(root: string, name: string, isFromRegistry: boolean): string | undefined {
+    const isIt = (folder: string): boolean => packageName(tree, folder) === name;
     // Most folders are named after their package, which saves reading every manifest.
-    const likely = membersOf(root).filter((folder) => folder.endsWith(nameOf(name)));
-    const found = likely.find((folder) => packageName(tree, folder) === name);
-    return found !== undefined || isFromRegistry ? found : membersByName(root).get(name);
+    const lastPart = nameOf(name);
+    const found = membersOf(root).find((folder) => folder.endsWith(lastPart) && isIt(folder));
+    if (found !== undefined || isFromRegistry) return found;
+    return tree.mayHold(manifestsOf(root), name).map(folderOf).findLast(isIt);
   }
+  const memberOf = memoised((root: string) =>
+    memoised((name: string) => memoised((isFromRegistry: boolean) => member(root, name, isFromRegistry))),
+  );
 
   /** npm links a workspace for a plain version too; pnpm, and those who write `workspace:` elsewhere, do not. */
   const marksWorkspaces = memoised(
@@ -78,7 +82,7 @@ export function packageFinder(tree: ProjectTree): FindPackage {
     if (range.startsWith("npm:")) return undefined;
     const alias = /^workspace:(.+)@/.exec(range)?.[1];
     const isFromRegistry = /^([~^]?\d|catalog:)/.test(range) && marksWorkspaces(dependent!);
-    return firstOf(above, (root) => member(root, alias ?? name, isFromRegistry));
+    return firstOf(above, (root) => memberOf(root)(alias ?? name)(isFromRegistry));
   };
 }
 

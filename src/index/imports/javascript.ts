@@ -1,8 +1,9 @@
 // JavaScript, TypeScript, Vue and Svelte, in the order of the TypeScript compiler.
 import { isBuiltin } from "node:module";
+import { firstOf } from "../lazy.ts";
 import type { IndexedFile } from "../model.ts";
 import { folderOf, isWithin, joinPath, pathFrom } from "../paths.ts";
-import { firstOf, type ProjectTree } from "../project-tree.ts";
+import type { ProjectTree } from "../project-tree.ts";
 import {
   entryTargets,
   folderEntry,
@@ -105,12 +106,18 @@ export function javascriptImports(tree: ProjectTree): Resolve {
     return load(joinPath(packageFolder, specifier.replace("$lib", "src/lib")));
   }
 
-  return (from, imported) => {
+  function resolve(from: string, specifier: string): (IndexedFile | undefined)[] {
     const folder = folderOf(from);
-    const specifier = imported.specifier.replace(BUNDLER_QUERY, "");
     const file = RELATIVE.test(specifier)
       ? relative(folder, specifier)
       : (aliased(folder, specifier) ?? bare(from, specifier));
     return file ? [file, implementationOf(tree, file.path)] : [];
-  };
+  }
+
+  // The files of a folder import much the same, and get the same for it.
+  const known = new Map<string, ReturnType<Resolve>>();
+  return (from, { specifier }) =>
+    known.getOrInsertComputed(`${COMMON_JS.test(from)} ${folderOf(from)}\0${specifier}`, () =>
+      resolve(from, specifier.replace(BUNDLER_QUERY, "")),
+    );
 }

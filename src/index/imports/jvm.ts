@@ -1,7 +1,9 @@
 // Java, Kotlin and Scala, which import each other's classes by the same dotted names.
+
+import { lazy, memoised } from "../lazy.ts";
 import type { IndexedFile } from "../model.ts";
 import { endsWithPath, folderOf, nameOf, stemOf } from "../paths.ts";
-import { lazy, memoised, type ProjectTree } from "../project-tree.ts";
+import type { ProjectTree } from "../project-tree.ts";
 import { closestTo, preferring, type Resolve } from "./language.ts";
 
 const SOURCE = /\.(java|kt|scala)$/;

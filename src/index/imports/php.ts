@@ -1,7 +1,8 @@
+import { firstOf, lazy, memoised } from "../lazy.ts";
 import { stringsOf, tableOf, valueAt } from "../manifest.ts";
 import type { IndexedFile } from "../model.ts";
 import { folderOf, foldersUpFrom, joinPath, stemOf } from "../paths.ts";
-import { firstOf, lazy, memoised, type ProjectTree } from "../project-tree.ts";
+import type { ProjectTree } from "../project-tree.ts";
 import { closestTo, type Resolve } from "./language.ts";
 
 export function phpImports(tree: ProjectTree): Resolve {

@@ -1,7 +1,8 @@
+import { firstOf, lazy, memoised } from "../lazy.ts";
 import { stringsOf, tableOf, tablesOf, valueAt } from "../manifest.ts";
 import type { IndexedFile } from "../model.ts";
 import { folderOf, foldersUpFrom, joinPath } from "../paths.ts";
-import { firstOf, isOwnFile, lazy, memoised, type ProjectTree } from "../project-tree.ts";
+import { isOwnFile, type ProjectTree } from "../project-tree.ts";
 import type { Resolve } from "./language.ts";
 
 const PROJECT_FILES = ["pyproject.toml", "setup.py", "setup.cfg"];

@@ -1,6 +1,8 @@
 // From an import, as the source spells it, to the files of this repository that it names.
+import { familyOf } from "../facts.ts";
+import { memoised } from "../lazy.ts";
 import type { IndexedFile } from "../model.ts";
-import { type IndexedFiles, memoised, type ProjectTree, treeOf } from "../project-tree.ts";
+import { type IndexedFiles, type ProjectTree, treeOf } from "../project-tree.ts";
 import { bashImports } from "./bash.ts";
 import { cImports } from "./c.ts";
 import { csharpImports } from "./csharp.ts";
@@ -16,19 +18,19 @@ import { swiftImports } from "./swift.ts";
 
 type Language = (tree: ProjectTree) => Resolve;
 
-const LANGUAGES: [paths: RegExp, language: Language][] = [
-  [/\.([cm]?[jt]sx?|vue|svelte)$/i, javascriptImports],
-  [/\.(py[iw]?|ipynb)$/i, pythonImports],
-  [/\.go$/i, goImports],
-  [/\.rs$/i, rustImports],
-  [/\.(java|kts?|scala|sc)$/i, jvmImports],
-  [/\.([ch](c|h|pp|xx|\+\+)?|inl|ipp|tpp|cuh?)$/i, cImports],
-  [/\.cs$/i, csharpImports],
-  [/\.(rb|rake|gemspec|ru)$|(^|\/)(Rake|Gem)file$/i, rubyImports],
-  [/\.php$/i, phpImports],
-  [/\.swift$/i, swiftImports],
-  [/\.((ba|z|k)?sh|bats)$/i, bashImports],
-];
+const LANGUAGES: Record<string, Language> = {
+  bash: bashImports,
+  c: cImports,
+  csharp: csharpImports,
+  go: goImports,
+  java: jvmImports,
+  javascript: javascriptImports,
+  php: phpImports,
+  python: pythonImports,
+  ruby: rubyImports,
+  rust: rustImports,
+  swift: swiftImports,
+};
 
 export class ImportResolver {
   private readonly resolverOf: (language: Language) => Resolve;
@@ -38,8 +40,8 @@ export class ImportResolver {
   }
 
   /** None for a package from outside; several for a Go package, a namespace or a wildcard. Never `from` itself. */
-  resolve(from: IndexedFile, imported: Import): IndexedFile[] {
-    const language = LANGUAGES.find(([paths]) => paths.test(from.path))?.[1];
+  resolve(from: Pick<IndexedFile, "path">, imported: Import): IndexedFile[] {
+    const language = LANGUAGES[familyOf(from.path) ?? ""];
     if (!language || !imported.specifier) return [];
     const files = new Set(this.resolverOf(language)(from.path, imported));
     return [...files].filter((file): file is IndexedFile => file !== undefined && file.path !== from.path);

@@ -1,6 +1,7 @@
+import { firstOf, lazy, memoised } from "../lazy.ts";
 import type { IndexedFile } from "../model.ts";
 import { folderOf, foldersUpFrom, joinPath } from "../paths.ts";
-import { firstOf, isOwnFile, lazy, memoised, type ProjectTree } from "../project-tree.ts";
+import { isOwnFile, type ProjectTree } from "../project-tree.ts";
 import type { Resolve } from "./language.ts";
 
 // What Bundler, RSpec and Rake's test task put on the load path.

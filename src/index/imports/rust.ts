@@ -1,7 +1,8 @@
 import { type CargoTarget, Crates } from "../crates.ts";
+import { memoised } from "../lazy.ts";
 import { stringOf, tableOf, valueAt } from "../manifest.ts";
 import { folderOf, joinPath } from "../paths.ts";
-import { memoised, type ProjectTree } from "../project-tree.ts";
+import type { ProjectTree } from "../project-tree.ts";
 import { cargoDependencies, cargoRootOf } from "../workspaces.ts";
 import type { Resolve } from "./language.ts";
 

@@ -1,5 +1,6 @@
+import { lazy, memoised } from "../lazy.ts";
 import { folderOf } from "../paths.ts";
-import { isOwnFile, lazy, memoised, type ProjectTree } from "../project-tree.ts";
+import { isOwnFile, type ProjectTree } from "../project-tree.ts";
 import { swiftTargets } from "../swift-targets.ts";
 import type { Resolve } from "./language.ts";
 

@@ -1,7 +1,9 @@
 // The options of tsconfig.json and jsconfig.json that bear on imports.
+
+import { firstOf, memoised } from "../lazy.ts";
 import { stringOf, stringsOf, type Table, tableOf, tablesOf } from "../manifest.ts";
 import { folderOf, foldersUpFrom, isWithin, joinPath } from "../paths.ts";
-import { firstOf, memoised, type ProjectTree } from "../project-tree.ts";
+import type { ProjectTree } from "../project-tree.ts";
 import { type FindPackage, mappedTargets, splitSpecifier } from "./javascript-packages.ts";
 
 /** Every path is from the repository's root. */

@@ -1,0 +1,140 @@
+// Which files' edges a change can have altered, though their own text is the same.
+//
+// One file sees another only through what that offers under a name: a symbol with its type and bases, a field or an
+// export. So the names whose offer differs are stale, and so in turn is each name whose offer is built on a stale one.
+// A file that holds no stale name keeps its edges. Where a whole module differs, its specifiers count as names.
+import { familyOf, type Term, type TermId } from "../index/facts.ts";
+import { subjectOf } from "../index/file-kind.ts";
+import type { IndexedFile } from "../index/model.ts";
+import { nameOf, stemOf } from "../index/paths.ts";
+import type { Graph } from "./graph.ts";
+import { isAboutCode } from "./text-edges.ts";
+import { isType, type Unit } from "./unit.ts";
+import type { View } from "./view.ts";
+
+/** `about` is all that others can learn of it besides its term. */
+type Offer = [name: string, about: string, term: TermId];
+
+// In the other languages, imports and interfaces also depend on what no name tells of.
+const FOLLOWED = new Set<string | undefined>(["javascript", "python", undefined]);
+const STEERS_IMPORTS = /(\.(json|toml|mod|work|csproj)|pnpm-workspace\.yaml|setup\.(cfg|py))$/;
+/** In place of a name: the module itself, which stands for its default export and what its wildcards pass on. */
+const MODULE = "";
+// Past this, comparing every file is quicker.
+const MOST_NAMES = 400;
+
+function offersOf(unit: Unit): Offer[] {
+  const { symbols, fields, exports, uses, wildcards } = unit.facts;
+  const named = (name: string): string => (name === "default" && unit.family === "javascript" ? MODULE : name);
+  return [
+    ...unit.atPosition.flatMap(({ name, kind, owner, node, parent }, at): Offer[] => {
+      const names = name === "constructor" && owner ? [owner] : [parent ? name : named(name)];
+      return names.map((each) => [each, `${kind} ${owner} ${node.id}`, symbols[at]![6]]);
+    }),
+    ...uses
+      .filter(([kind, from]) => (kind === "inherits" || kind === "implements") && isType(unit.atPosition[from]))
+      .map(([, from, term]): Offer => [named(symbols[from]![0]), `base of ${unit.nodeAt(from).id}`, term]),
+    ...fields.map(([owner, name, term]): Offer => [name, `field of ${unit.nodeAt(owner).id}`, term]),
+    ...exports.map(([name, term]): Offer => [named(name), "export", term]),
+    [MODULE, wildcards.join("\n"), 0],
+  ];
+}
+
+/** A value for each term, from its words and the values of the terms in it, which always stand before it. */
+function foldTerms<Value>(unit: Unit, fold: (term: Term, inner: Value[]) => Value): Value[] {
+  const values: Value[] = [];
+  for (const term of unit.facts.terms) {
+    const ids = term[0] === "symbol" ? [] : term.slice(1, term[0] === "parameter" ? 2 : undefined);
+    values.push(
+      fold(
+        term,
+        ids.filter((id) => typeof id === "number").map((id) => values[id]!),
+      ),
+    );
+  }
+  return values;
+}
+
+/** By name, a text that is the same for the same offers, wherever in the file they stand. */
+function spelledOffers(unit: Unit | undefined): Map<string, string> {
+  const spelled = new Map<string, string>();
+  if (!unit) return spelled;
+  const hashes = foldTerms<bigint>(unit, (term, inner) => {
+    const words = term[0] === "parameter" ? [term[0], term[2]] : term.filter((part) => typeof part === "string");
+    return Bun.hash.xxHash3(`${term[0] === "symbol" ? unit.nodeAt(term[1]).id : words} ${inner}`);
+  });
+  for (const [name, about, term] of offersOf(unit)) spelled.set(name, `${spelled.get(name)} ${about} ${hashes[term]}`);
+  return spelled;
+}
+
+function offersBuiltOn(stale: Set<string>, unit: Unit): string[] {
+  const isStale = foldTerms<boolean>(unit, (term, inner) => {
+    if (term[0] === "symbol") return stale.has(unit.atPosition[term[1]]!.name);
+    return (
+      inner.includes(true) || (term[0] !== "object" && term.some((part, at) => at > 0 && stale.has(part as string)))
+    );
+  });
+  const names = offersOf(unit).flatMap(([name, , term]) => (isStale[term] ? name : []));
+  if (!unit.facts.wildcards.some((specifier) => stale.has(specifier))) return names;
+  const free = unit.facts.terms.flatMap((term) => (term[0] === "free" && unit.family === "python" ? term[2] : []));
+  return [...names, ...free, MODULE];
+}
+
+/** The words by which others reach a module. */
+function specifiersOf(view: View, file: IndexedFile): string[] {
+  const { names } = view.resolver;
+  const written = view.possibleImporters(file).flatMap(([unit, imports]) => {
+    return imports.filter(([specifier, listed]) => names.filesOf(unit.file, specifier, listed).includes(file));
+  });
+  // In Python a module is also a member of its package.
+  const asMember = familyOf(file.path) === "python" ? [stemOf(file.path), subjectOf(file.path)] : [];
+  return [...written.map(([specifier]) => specifier), ...asMember];
+}
+
+/** The source files that hold one of `names` or of the names built on them. Undefined if there are too many names. */
+function holdersOfStale(view: View, names: string[]): string[] | undefined {
+  const [stale, holders, modules] = [new Set<string>(), new Set<string>(), new Set<Unit>()];
+  for (let fresh = new Set(names); fresh.size > 0; fresh = fresh.difference(stale)) {
+    for (const name of fresh) stale.add(name);
+    if (stale.size > MOST_NAMES) return undefined;
+    const units = [...fresh].flatMap((name) => view.units.containing(view.version.holding(name), JSON.stringify(name)));
+    for (const unit of new Set(units)) {
+      holders.add(unit.file.path);
+      for (const name of FOLLOWED.has(unit.family) ? offersBuiltOn(stale, unit) : []) {
+        if (name !== MODULE) fresh.add(name);
+        else if (!modules.has(unit)) for (const each of specifiersOf(view, unit.file)) fresh.add(each);
+        if (name === MODULE) modules.add(unit);
+      }
+    }
+  }
+  return [...holders];
+}
+
+/** `paths` are all that differ between the two. Undefined if any file's edges may. */
+export async function rippleOf(before: Graph, after: Graph, paths: string[]): Promise<Set<string> | undefined> {
+  const moved = paths.filter((path) => !before.version.fileAt(path) !== !after.version.fileAt(path));
+  const isFollowed = (path: string): boolean => FOLLOWED.has(familyOf(path)) && !STEERS_IMPORTS.test(path);
+  if (!paths.every(isFollowed) || moved.some((path) => stemOf(path) === "__init__")) return undefined;
+
+  const offersIn = (graph: Graph): Promise<Map<string, string>[]> =>
+    graph.ask((view) => paths.map((path) => spelledOffers(view.unitAt(path))));
+  const [old, now] = [await offersIn(before), await offersIn(after)];
+  const differing = paths.map((_, at) =>
+    [...old[at]!.keys(), ...now[at]!.keys()].filter((name) => old[at]!.get(name) !== now[at]!.get(name)),
+  );
+  const names = differing.flat().filter((name) => name !== MODULE);
+  const modules = paths.filter((_, at) => differing[at]!.includes(MODULE));
+  const specifiersIn = (graph: Graph): Promise<string[]> =>
+    graph.ask((view) =>
+      modules.flatMap((path) => view.version.fileAt(path) ?? []).flatMap((file) => specifiersOf(view, file)),
+    );
+  const stale = [...names, ...(await specifiersIn(before)), ...(await specifiersIn(after))];
+
+  return after.ask((view) => {
+    const holders = holdersOfStale(view, stale);
+    const texts = [...names, ...moved.map((path) => stemOf(path) || nameOf(path))].flatMap(view.version.holding);
+    const namesakes = moved.flatMap((path) => view.units.filesAbout(subjectOf(path)));
+    const others = [...texts.filter(isAboutCode), ...namesakes.filter(({ kind }) => kind === "test")];
+    return holders && new Set([...paths, ...holders, ...others.map(({ path }) => path)]);
+  });
+}
