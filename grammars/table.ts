@@ -33,7 +33,7 @@ import scala from "./scala.scm" with { type: "text" };
 import swift from "./swift.scm" with { type: "text" };
 import typescript from "./typescript.scm" with { type: "text" };
 
-export interface Grammar {
+interface Grammar {
   /** The path of the embedded file. */
   wasm: string;
   /**

@@ -21,6 +21,11 @@ export function lastCodeLine(node: Node): number {
   return child ? lastCodeLine(child) : lastLine(node);
 }
 
+/** The word at the end of `text`, or nothing. */
+export function lastWord(text: string): string {
+  return /(?<!\w)\w+$/.exec(text)?.[0] ?? "";
+}
+
 export function unquoted(text: string): string {
   return /^(["'`]).*\1$/s.test(text) ? text.slice(1, -1) : text;
 }

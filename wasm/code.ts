@@ -10,7 +10,7 @@ const SIGNS_OF_CPP =
   /^[ \t]*(template ?<|namespace( [\w:]+)?\s*\{|class \w[^;\n]*[{:]|(public|private|protected):|using \w)|\bstd::\w/m;
 const FLOW_PRAGMA = /^[ \t/*]*@flow\b/m;
 const KOTLIN_MODIFIERS = /\b(fun (?=interface )|data (?=object ))/g;
-const KOTLIN_CONSTRUCTOR_BELOW = /(\bclass \w+(?:<.*>)?)((?:\n[ \t]*@[^\n/]*)*\n[ \t]*(?:\w+ )?)constructor/g;
+const KOTLIN_CONSTRUCTOR_BELOW = /(\bclass \w+(?:<.{0,300}>)?)((?:\n[ \t]*@[^\n/]*)*\n[ \t]*(?:\w+ )?)constructor/g;
 
 function grammarFor(language: GrammarName | "header", text: string): GrammarName {
   if (language === "header") return SIGNS_OF_CPP.test(text) ? "cpp" : "c";

@@ -6,10 +6,10 @@ import type { OutlineImport } from "./outline.ts";
 type Target = Pick<OutlineImport, "specifier" | "names" | "alias">;
 type Reader = (statement: Node, specifier: string) => Target[];
 
-const COMMENTS = /\/\/.*|\/\*[\s\S]*?\*\//g;
+const COMMENTS = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
 const KEYWORDS = /^\s*((import|use|using|global|static|unsafe|function|const)\s+)+/;
 const LEADING_ALIAS = /^\w+\s*=(?!>)/;
-const TRAILING_ALIAS = /\s+as\s.*|=>.*|<.*/s;
+const TRAILING_ALIAS = /\sas\s.*|=>.*|<.*/s;
 const ALIAS_NAME = /^(\w+)\s*=(?!>)|(?:\sas\s|=>)\s*(\w+)/;
 const WILDCARD = /(^|\.|::)(\*|_|given)$/;
 // `$(dirname "$0")/` and its kin: the folder of the script.
@@ -98,7 +98,7 @@ function pythonNames(statement: Node): string[] {
 
 function phpPath(expression: Node): Target[] {
   const [, folder, path] =
-    /^\w+[\s(]*(__DIR__|dirname\(__FILE__\))?[\s.]*["']([^"'$]+)["'][\s)]*$/.exec(expression.text) ?? [];
+    /^\w+[\s(]*(?:(__DIR__|dirname\(__FILE__\))[\s.]*)?["']([^"'$]+)["'][\s)]*$/.exec(expression.text) ?? [];
   return path ? literal(folder ? relative(path) : path) : [];
 }
 

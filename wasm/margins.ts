@@ -12,7 +12,7 @@ interface Margin {
   end: number;
 }
 
-export interface Above {
+interface Above {
   start: number;
   signatureStart: number;
   comment?: [start: number, end: number];

@@ -22,7 +22,7 @@ const MACRO_USES = [
   // `if MAYBE_CONSTEXPR (a)`
   String.raw`(?<=\bif )${MACRO}(?= \()`,
   // `void f() NO_THROW {`
-  String.raw`(?<=\)(?: const)?(?: override)?\n? +)${CALL}(?= (?:\{|->))`,
+  String.raw`(?<=\)(?: const)?(?: override)?\n? {1,200})${CALL}(?= (?:\{|->))`,
 ];
 const MACRO_USE = new RegExp([`(${COMMENT_OR_STRING}|${DIRECTIVE})`, ...MACRO_USES].join("|"), "g");
 const BRACKET = new RegExp(`${COMMENT_OR_STRING}|[{}()]`, "g");
@@ -45,7 +45,7 @@ function withoutConditionals(text: string): string {
     if (!word) continue;
     while (lines[index]!.endsWith("\\") && index + 1 < lines.length) lines[index++] = "";
     // A comment that begins on the directive's line may end on a later one.
-    lines[index] = /\/\*(?!.*\*\/)/.test(lines[index]!) ? "/*" : "";
+    lines[index] = lines[index]!.lastIndexOf("/*") > lines[index]!.lastIndexOf("*/") ? "/*" : "";
     if (word === "if") branchStarts.push([index]);
     else if (word === "el") branchStarts.at(-1)?.push(index);
     else {

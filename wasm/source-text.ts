@@ -7,7 +7,7 @@ export interface Cell {
   lines: string[];
 }
 
-export interface Notebook {
+interface Notebook {
   /** The kernel's, in lower case. */
   language: string;
   cells: Cell[];

@@ -5,10 +5,11 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { Graph } from "../../src/graph/graph.ts";
-import { evidenceOf } from "../../src/graph/impact/impact.ts";
+import { evidenceOf, givenNodes } from "../../src/graph/impact/impact.ts";
 import { TEST_SIGNALS, type TestSignal } from "../../src/graph/impact/test-signals.ts";
 import shipped from "../../src/graph/impact/test-weights.json";
 import { candidateTests } from "../../src/graph/impact/tests.ts";
+import { fileNode } from "../../src/graph/unit.ts";
 import { openFacts } from "../../src/index/facts.ts";
 import { workingVersion } from "../../src/index/versions.ts";
 import { indexedCases, readCases } from "../fit/cases.ts";
@@ -42,7 +43,7 @@ async function* samples(): AsyncGenerator<Sample> {
     if (tests.length === 0 || sources.length === 0) continue;
     const storedText = (path: string): string | undefined => index.fileAt(path) && index.textOf(index.fileAt(path)!);
     const graph = new Graph({ ...workingVersion(index), storedText }, facts);
-    const { columns } = await evidenceOf(index, graph, { paths: sources.map(({ path }) => path) });
+    const { columns } = await evidenceOf(index, graph, { changed: await givenNodes(graph, sources.map(fileNode)) });
     const candidates = candidateTests(index, columns).map((file) => ({
       path: file.path,
       isExpected: tests.includes(file),

@@ -7,10 +7,11 @@ import type { View } from "./view.ts";
 
 export interface NodeChange {
   node: GraphNode;
-  change: "added" | "modified" | "removed";
+  /** What the user names is `given`: it is taken as changed. */
+  change: "added" | "modified" | "removed" | "given";
 }
 
-type OwnTexts = Map<string, { node: GraphNode; text: string }>;
+type OwnTexts = Map<string, { node: GraphNode; lines: string[] }>;
 
 /** Each node of a file with the lines that are its own, and not those of a symbol inside it. Blank lines do not count. */
 function ownTexts(view: View, path: string): OwnTexts {
@@ -18,14 +19,14 @@ function ownTexts(view: View, path: string): OwnTexts {
   if (!unit) return new Map();
   const lines = unit.file.pathOnly ? [unit.file.hash] : sourceText(path, treeOf(view.version).text(path)).split("\n");
   const owners = unit.ownersOfLines(lines.length);
-  const texts: OwnTexts = new Map([[path, { node: unit.node, text: "" }]]);
+  const texts: OwnTexts = new Map([[path, { node: unit.node, lines: [] }]]);
   for (const [position, [, , , , line]] of unit.facts.symbols.entries()) {
     // Its first line counts even where another symbol shares it.
     const node = unit.nodeAt(position);
-    texts.getOrInsert(node.id, { node, text: "" }).text += lines[line - 1];
+    texts.getOrInsert(node.id, { node, lines: [] }).lines.push(lines[line - 1]!);
   }
   for (const [at, line] of lines.entries())
-    if (line.trim() !== "") texts.get(unit.nodeAt(owners[at]!).id)!.text += `${line}\n`;
+    if (line.trim() !== "") texts.get(unit.nodeAt(owners[at]!).id)!.lines.push(line);
   return texts;
 }
 
@@ -38,7 +39,7 @@ export async function changedNodes(before: Graph | undefined, after: Graph, path
   const [old, now] = [before && (await read(before)), await read(after)];
   return paths.flatMap((_, at): NodeChange[] => {
     const [was, is] = [old?.[at] ?? (new Map() as OwnTexts), now[at]!];
-    const differing = [...is].filter(([id, { text }]) => was.get(id)?.text !== text);
+    const differing = [...is].filter(([id, { lines }]) => !Bun.deepEquals(was.get(id)?.lines, lines));
     return [
       ...differing.map(([id, { node }]): NodeChange => ({ node, change: was.has(id) ? "modified" : "added" })),
       ...[...was].filter(([id]) => !is.has(id)).map(([, { node }]): NodeChange => ({ node, change: "removed" })),

@@ -4,10 +4,11 @@ import type { FileKind } from "../index/file-kind.ts";
 import { goModulePath } from "../index/go-manifest.ts";
 import type { ImportResolver } from "../index/imports/resolver.ts";
 import { lazy, memoised } from "../index/lazy.ts";
-import { stringOf, tableOf, valueAt } from "../index/manifest.ts";
+import { stringOf, valueAt } from "../index/manifest.ts";
 import type { IndexedFile } from "../index/model.ts";
 import { folderOf, foldersUpFrom, joinPath, nameOf } from "../index/paths.ts";
 import { treeOf } from "../index/project-tree.ts";
+import { objectOf } from "../repo/json.ts";
 import type { Unit } from "./unit.ts";
 import type { Units } from "./units.ts";
 
@@ -31,24 +32,26 @@ export function importerFinder(units: Units, imports: ImportResolver): FindImpor
   const { version } = units;
   const tree = treeOf(version);
   const aliasesAt = (folder: string, specifiers: string[]): Alias[] =>
-    specifiers.map((specifier) => {
-      const files = imports.resolve({ path: joinPath(folder, "importer.ts") }, { specifier, names: [] });
-      return { folder, specifier, files };
-    });
+    specifiers
+      .filter((specifier) => !specifier.includes("*"))
+      .map((specifier) => {
+        const files = imports.resolve({ path: joinPath(folder, "importer.ts") }, { specifier, names: [] });
+        return { folder, specifier, files };
+      });
 
   const ofPackage = memoised((folder: string): Alias[] => {
     if (!tree.fileAt(joinPath(folder, "package.json"))) return [];
     const manifest = tree.json(joinPath(folder, "package.json"));
-    const subpaths = Object.keys(tableOf(manifest.exports)).filter((key) => key.startsWith("./"));
+    const subpaths = Object.keys(objectOf(manifest.exports)).filter((key) => key.startsWith("./"));
     const own = ["", ...subpaths].map((subpath) => `${stringOf(manifest.name) ?? ""}${subpath.slice(1)}`);
-    return aliasesAt(folder, ["./", ...own, ...Object.keys(tableOf(manifest.imports))]);
+    return aliasesAt(folder, ["./", ...own, ...Object.keys(objectOf(manifest.imports))]);
   });
   const ofConfigs = lazy(() =>
     version
       .holding("paths")
       .filter(({ path }) => TSCONFIG.test(path))
       .flatMap(({ path }) =>
-        aliasesAt(folderOf(path), Object.keys(tableOf(valueAt(tree.json(path), "compilerOptions", "paths")))),
+        aliasesAt(folderOf(path), Object.keys(objectOf(valueAt(tree.json(path), "compilerOptions", "paths")))),
       ),
   );
 

@@ -2,6 +2,7 @@
 import { CONFIG_PATH, readConfigDocument, tableAt } from "../repo/config.ts";
 import { UsageError } from "../repo/errors.ts";
 import { type Fields, type ValuesOf, valuesOf } from "../repo/fields.ts";
+import { isObject } from "../repo/json.ts";
 import type { Repository } from "../repo/repository.ts";
 import { CONFIDENCES, EDGE_TYPES, NODE_TYPES } from "./model.ts";
 
@@ -44,12 +45,11 @@ export type Invariant = ValuesOf<typeof INVARIANT_FIELDS> & { source: Selector; 
 
 /** Unlike elsewhere in the config, an unknown key is an error: a misspelt one would change what a rule means. */
 function checked<F extends Fields>(fields: F, given: unknown, label: string, nested: string[] = []): ValuesOf<F> {
-  if (typeof given !== "object" || given === null || Array.isArray(given))
-    throw new UsageError(`${label} must be a table`);
+  if (!isObject(given)) throw new UsageError(`${label} must be a table`);
   const known = [...Object.keys(fields), ...nested];
   const unknown = Object.keys(given).find((key) => !known.includes(key));
   if (unknown) throw new UsageError(`${label} has the unknown key ${unknown}`, `Its keys are: ${known.join(", ")}`);
-  return valuesOf(fields, given as Record<string, unknown>, (key) => `${label}.${key}`);
+  return valuesOf(fields, given, (key) => `${label}.${key}`);
 }
 
 /** Those that are enabled. */

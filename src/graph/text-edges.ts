@@ -9,7 +9,7 @@ import type { Units } from "./units.ts";
 
 const PATH = /(?<![\w./@:-])[\w./@-]{1,300}\.[a-zA-Z]\w{0,5}(?![\w/-])/g;
 // In code marks: `name`, `Type.name` or `name()`.
-const SYMBOL = /`~?(?:[\w.]*?(\w+)[.#])?([A-Za-z_]\w{3,})(\(\))?`/g;
+const SYMBOL = /`~?(?:([\w.]{0,200}\w)[.#])?([A-Za-z_]\w{3,200})(\(\))?`/g;
 const LOOKS_LIKE_CODE = /[a-z][A-Z_]|^[A-Z][a-z]/;
 
 export function isAboutCode({ kind, pathOnly }: IndexedFile): boolean {
@@ -42,7 +42,7 @@ export function textEdges(units: Units, file: IndexedFile, only = ""): Edge[] {
       ? line.matchAll(SYMBOL)
       : []) {
       const isWanted = name.includes(only) && (owner || brackets || LOOKS_LIKE_CODE.test(name));
-      const target = isWanted ? documented(units, owner, name) : undefined;
+      const target = isWanted ? documented(units, owner?.split(".").at(-1), name) : undefined;
       if (target) edges.add(source, type, target.node, "best_effort", [at + 1]);
     }
   }

@@ -1,6 +1,6 @@
 // One file's facts, with its symbols as definitions and nodes.
 
-import { type DefinitionKind, type Facts, familyOf, type TermId } from "../index/facts.ts";
+import { type DefinitionKind, type Facts, familyOf, type TermId, type Use } from "../index/facts.ts";
 import { lazy } from "../index/lazy.ts";
 import type { IndexedFile } from "../index/model.ts";
 import { isCallable } from "../index/outlines.ts";
@@ -66,6 +66,7 @@ export class Unit {
   readonly #definitions = lazy(() => definitionsOf(this));
   readonly exports = lazy(() => new Map(this.facts.exports));
   readonly #byName = lazy(() => Map.groupBy(this.byId.values(), ({ name }) => name));
+  readonly #usesByNode = lazy(() => Map.groupBy(this.facts.uses, ([, from]) => this.nodeAt(from).id));
 
   constructor(
     readonly file: IndexedFile,
@@ -94,6 +95,11 @@ export class Unit {
     const owners = new Int32Array(count).fill(-1);
     for (const [position, [, , start, end]] of this.facts.symbols.entries()) owners.fill(position, start - 1, end);
     return owners;
+  }
+
+  /** Not those of the symbols nested in it. */
+  usesIn({ id }: GraphNode): Use[] {
+    return this.#usesByNode().get(id) ?? [];
   }
 
   named(name: string): Definition[] {

@@ -1,4 +1,5 @@
 // The graph, worked out for one question from the few files that bear on it. The word index says which those are.
+import { CONSTRUCTOR } from "../index/facts.ts";
 import { type FileKind, subjectOf } from "../index/file-kind.ts";
 import type { ImportResolver } from "../index/imports/resolver.ts";
 import type { IndexedFile } from "../index/model.ts";
@@ -14,7 +15,6 @@ import { isAboutCode, textEdges } from "./text-edges.ts";
 import { type Definition, fileNode, isType, type Unit } from "./unit.ts";
 import type { Units } from "./units.ts";
 
-const CONSTRUCTOR = /^(constructor|__init__|__construct|initialize|init)$/;
 const RESOURCE = /^external:(filesystem|network|process|database)$/;
 
 /** A default export is not searched for by that word, but among the importers of its file. */
@@ -72,8 +72,7 @@ export class View {
   /** What the code of a node uses, not counting the symbols nested in it. */
   usedBy(node: GraphNode, { guesses = true } = {}): Edge[] {
     const unit = this.unitAt(node.path);
-    const uses = unit?.facts.uses.filter(([, from]) => unit.nodeAt(from).id === node.id);
-    return unit && uses ? useEdges(this.resolver, unit, uses, guesses) : [];
+    return unit ? useEdges(this.resolver, unit, unit.usesIn(node), guesses) : [];
   }
 
   importsOf(file: IndexedFile): Edge[] {
@@ -194,10 +193,10 @@ export class View {
 
   /** What callers name when they run this definition: the method or prototype that it implements, or its class. */
   standsFor(definition: Definition): Definition[] {
-    const { unit, node, name, parent, owner, positions } = definition;
+    const { unit, node, name, parent, owner } = definition;
     if (isType(definition)) return [];
     if (isType(parent) && (CONSTRUCTOR.test(name) || name === owner)) return [parent!];
-    const uses = unit.facts.uses.filter(([kind, from]) => kind === "implements" && positions.includes(from));
+    const uses = unit.usesIn(node).filter(([kind]) => kind === "implements");
     return [...useEdges(this.resolver, unit, uses), ...implicitImplementations(this.resolver, unit, [definition])]
       .filter(({ source, type }) => source.id === node.id && type === "implements")
       .map(({ target }) => this.definitionOf(target)!);

@@ -7,6 +7,7 @@ import { memoised } from "./lazy.ts";
 import { Parses } from "./parses.ts";
 
 export type { DefinitionKind, Facts, Term, TermId, Use } from "../../wasm/facts/model.ts";
+export { CONSTRUCTOR } from "../../wasm/facts/model.ts";
 
 export const EMPTY_FACTS = JSON.stringify(NO_FACTS);
 

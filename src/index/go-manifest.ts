@@ -6,7 +6,7 @@ import type { ProjectTree } from "./project-tree.ts";
 function directives(text: string, verb: string): string[][] {
   const statements = text
     .replace(/(^|\s)\/\/.*/g, "")
-    .matchAll(new RegExp(`^[ \\t]*${verb}\\b[ \\t]*(?:\\(([^)]*)\\)|(.*))`, "gm"));
+    .matchAll(new RegExp(`^[ \\t]*${verb}\\b[ \\t]*(?:\\(([^()]*)\\)|(.*))`, "gm"));
   return [...statements]
     .flatMap(([, block, line]) => (block ?? line!).split("\n"))
     .map((line) => [...line.matchAll(/["`]([^"`]*)["`]|\S+/g)].map(([word, quoted]) => quoted ?? word))

@@ -1,12 +1,7 @@
 // Manifests are other people's files, so any value in one may be missing or of the wrong type.
 import picomatch from "picomatch";
+import { type JsonObject, objectOf, textsOf } from "../repo/json.ts";
 import { joinPath } from "./paths.ts";
-
-export type Table = Record<string, unknown>;
-
-export function tableOf(value: unknown): Table {
-  return typeof value === "object" && value !== null && !Array.isArray(value) ? (value as Table) : {};
-}
 
 export function stringOf(value: unknown): string | undefined {
   return typeof value === "string" && value !== "" ? value : undefined;
@@ -14,16 +9,16 @@ export function stringOf(value: unknown): string | undefined {
 
 /** The value of a key that holds one string or a list of them. */
 export function stringsOf(value: unknown): string[] {
-  return [value].flat().filter((item) => typeof item === "string");
+  return textsOf([value].flat());
 }
 
 /** The value of a key that holds one table or a list of them. */
-export function tablesOf(value: unknown): Table[] {
-  return value === undefined ? [] : [value].flat().map(tableOf);
+export function tablesOf(value: unknown): JsonObject[] {
+  return value === undefined ? [] : [value].flat().map(objectOf);
 }
 
-export function valueAt(table: Table, ...keys: string[]): unknown {
-  return keys.reduce<unknown>((value, key) => tableOf(value)[key], table);
+export function valueAt(table: JsonObject, ...keys: string[]): unknown {
+  return keys.reduce<unknown>((value, key) => objectOf(value)[key], table);
 }
 
 /** Whether a path matches one of `globs` and none of those that start with `!`. */

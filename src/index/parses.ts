@@ -45,8 +45,9 @@ export class Parses implements Disposable {
   }
 
   allEncoded(files: IndexedFile[]): (string | undefined)[] {
-    const stored = this.#store.getAll(files.map(keyOf));
-    return files.map((file, at) => (isParsed(file) ? stored[at] : this.empty));
+    const wanted = files.filter(isParsed);
+    const stored = new Map(this.#store.getAll(wanted.map(keyOf)).map((encoded, at) => [wanted[at], encoded]));
+    return files.map((file) => (stored.has(file) ? stored.get(file) : this.empty));
   }
 
   /** Forgets every stored parse. */

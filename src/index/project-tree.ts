@@ -1,8 +1,8 @@
 // The indexed files seen as folders and manifests. Nothing is listed or read until it is asked for, and then once.
 import { parse as parseToml } from "smol-toml";
+import { type JsonObject, objectOf } from "../repo/json.ts";
 import { readRepoText, staysInside } from "../repo/repository.ts";
 import { firstOf, memoised } from "./lazy.ts";
-import { type Table, tableOf } from "./manifest.ts";
 import type { Index, IndexedFile } from "./model.ts";
 import { endsWithPath, folderOf, foldersUpFrom, joinPath, positionOf } from "./paths.ts";
 import { sizeLimitOf } from "./sniff.ts";
@@ -100,10 +100,10 @@ export class ProjectTree {
     return firstOf(foldersUpFrom(folder), (above) => names.map((name) => joinPath(above, name)).find(this.exists));
   }
 
-  private tableReader(parse: (text: string) => unknown): (path: string) => Table {
+  private tableReader(parse: (text: string) => unknown): (path: string) => JsonObject {
     return memoised((path) => {
       try {
-        return tableOf(parse(this.text(path)));
+        return objectOf(parse(this.text(path)));
       } catch {
         return {};
       }

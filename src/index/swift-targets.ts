@@ -2,7 +2,7 @@
 import { folderOf, joinPath } from "./paths.ts";
 import type { ProjectTree } from "./project-tree.ts";
 
-export interface SwiftTarget {
+interface SwiftTarget {
   /** The module's name, as an import spells it. */
   name: string;
   folder: string;
@@ -10,11 +10,13 @@ export interface SwiftTarget {
 }
 
 const TARGET_START = /\.(target|executableTarget|testTarget|macro)\(\s*name:\s*"([^"]+)"/g;
+const LONGEST_CALL = 10_000;
 
 /** The arguments that follow `start`, up to the call's end, without those of inner calls. */
 function ownArguments(text: string, start: number): string {
+  const end = Math.min(text.length, start + LONGEST_CALL);
   let own = "";
-  for (let position = start, depth = 0; depth >= 0 && position < text.length; position++) {
+  for (let position = start, depth = 0; depth >= 0 && position < end; position++) {
     const character = text[position];
     if (character === "(") depth++;
     else if (character === ")") depth--;

@@ -1,8 +1,9 @@
 // The packages of a monorepo.
 import { UsageError } from "../repo/errors.ts";
+import { objectOf } from "../repo/json.ts";
 import { pathWithin } from "../repo/repository.ts";
 import { goModulePath, usedGoModules } from "./go-manifest.ts";
-import { globMatcher, stringOf, stringsOf, tableOf, valueAt } from "./manifest.ts";
+import { globMatcher, stringOf, stringsOf, valueAt } from "./manifest.ts";
 import { folderOf, foldersUpFrom, isWithin, joinPath, nameOf, pathFrom } from "./paths.ts";
 import { type IndexedFiles, isOwnFile, type ProjectTree, treeOf } from "./project-tree.ts";
 
@@ -27,7 +28,7 @@ function ownFoldersWith(tree: ProjectTree, manifest: string): string[] {
 
 function foldersMatching(tree: ProjectTree, root: string, manifest: string, globs: string[]): string[] {
   if (globs.length === 0) return [];
-  const matches = globMatcher(globs.map((glob) => glob.replace(/\/*$/, `/${manifest}`)));
+  const matches = globMatcher(globs.map((glob) => `${glob}/${manifest}`));
   return tree
     .named(manifest)
     .filter(({ path }) => isWithin(root, path) && matches(pathFrom(root, path)) && !path.includes("node_modules/"))
@@ -35,11 +36,11 @@ function foldersMatching(tree: ProjectTree, root: string, manifest: string, glob
 }
 
 /** The globs by which `root` declares JavaScript workspaces; none if it is not the root of any. */
-export function packageGlobs(tree: ProjectTree, root: string): string[] {
+function packageGlobs(tree: ProjectTree, root: string): string[] {
   const pnpm = joinPath(root, PNPM_WORKSPACE);
   if (tree.exists(pnpm)) return stringsOf(tree.yaml(pnpm).packages);
   const { workspaces } = tree.json(joinPath(root, "package.json"));
-  return stringsOf(tableOf(workspaces).packages ?? workspaces);
+  return stringsOf(objectOf(workspaces).packages ?? workspaces);
 }
 
 export function packageFolders(tree: ProjectTree, root: string): string[] {
@@ -60,16 +61,16 @@ function packageWorkspaces(tree: ProjectTree): Workspace[] {
 
 /** The dependencies of every kind in a Cargo.toml, or in its `[workspace]` table. */
 export function cargoDependencies(manifest: unknown): [name: string, declaration: unknown][] {
-  return [manifest, ...Object.values(tableOf(tableOf(manifest).target))].flatMap((section) =>
+  return [manifest, ...Object.values(objectOf(objectOf(manifest).target))].flatMap((section) =>
     ["dependencies", "dev-dependencies", "build-dependencies"].flatMap((kind) =>
-      Object.entries(tableOf(tableOf(section)[kind])),
+      Object.entries(objectOf(objectOf(section)[kind])),
     ),
   );
 }
 
 function pathDependencies(manifest: unknown, folder: string): string[] {
   return cargoDependencies(manifest)
-    .flatMap(([, declaration]) => stringsOf(tableOf(declaration).path))
+    .flatMap(([, declaration]) => stringsOf(objectOf(declaration).path))
     .map((path) => joinPath(folder, path));
 }
 
@@ -82,7 +83,7 @@ export function cargoRootOf(tree: ProjectTree, folder: string): string | undefin
 export function cargoMembers(tree: ProjectTree, root: string): Workspace[] {
   const manifestAt = (folder: string): Record<string, unknown> => tree.toml(joinPath(folder, "Cargo.toml"));
   if (!manifestAt(root).workspace) return [];
-  const workspace = tableOf(manifestAt(root).workspace);
+  const workspace = objectOf(manifestAt(root).workspace);
   const listed = stringsOf(workspace.members).map((path) => joinPath(root, path));
   const excluded = stringsOf(workspace.exclude).map((path) => joinPath(root, path));
   const isMember = (folder: string): boolean =>

@@ -17,7 +17,7 @@ export interface Line {
   path: string;
   /** Counted from 1. */
   number: number;
-  /** Trimmed, with secrets masked. */
+  /** Trimmed, cut if it is very long, and with secrets masked. */
   code: string;
   /** It stands in a document or a docstring. */
   isText?: boolean;
@@ -49,6 +49,7 @@ export interface Finding extends Claim {
 export type Ends = Record<"before" | "now", CitedFiles>;
 
 const MOST_QUOTED = 110;
+const LONGEST_LINE = 2000;
 const LEAD = 30;
 
 /** A Markdown code span that nothing in `text` can close. */
@@ -70,8 +71,12 @@ export function placeOf({ path, number }: Line): string {
   return citationText({ path, start: number, end: number });
 }
 
+export function lineOf(path: string, number: number, text = ""): Line {
+  return { path, number, code: text.trim().slice(0, LONGEST_LINE).toWellFormed() };
+}
+
 export async function lineAt(files: CitedFiles, path: string, number: number): Promise<Line> {
-  return { path, number, code: (await files(path))?.[number - 1]?.trim() ?? "" };
+  return lineOf(path, number, (await files(path))?.[number - 1]);
 }
 
 export function finding(

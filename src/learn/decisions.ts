@@ -4,7 +4,7 @@ import { oneLine } from "../pack/markdown.ts";
 import { redact } from "../repo/redact.ts";
 import type { RecordOf } from "../tasks/records.ts";
 import { byWorth } from "./changes.ts";
-import { type Ends, type Finding, finding, type Line, quoted } from "./claims.ts";
+import { type Ends, type Finding, finding, type Line, lineOf, quoted } from "./claims.ts";
 import type { Edit } from "./edits.ts";
 
 type Recorded = RecordOf<"decision" | "dead-end">;
@@ -34,7 +34,7 @@ async function lineFor({ data }: Recorded, edits: Edit[], { now }: Ends): Promis
   if (changed) return changed;
   const lines = (await now(files[0]!)) ?? [];
   return closest(
-    lines.map((code, at) => ({ path: files[0]!, number: at + 1, code: code.trim() })),
+    lines.map((code, at) => lineOf(files[0]!, at + 1, code)),
     words,
     1,
   );
@@ -47,7 +47,7 @@ export function recordFindings(records: Recorded[], edits: Edit[], ends: Ends): 
       const line = await lineFor(record, edits, ends);
       const label = `${type === "decision" ? "Decision" : "Dead end"}${local ? "" : " from another clone"}`;
       const why = data.reason ? ` Why: ${prose(data.reason)}.` : "";
-      const text = `${label}: ${prose(data.text)}.${why}${line ? ` See ${quoted(line)}.` : ""}`;
+      const text = `${label}: ${prose(data.text)}.${why}${line ? ` ${type === "decision" ? "See" : "The code there is now"} ${quoted(line)}.` : ""}`;
       return { ...finding(type, { name: prose(data.text) }, text, line ? [line] : []), record: id };
     }),
   );

@@ -1,5 +1,6 @@
 // Lays a report out as blocks of text with code spans, and writes those as Markdown or HTML.
 import { counted, wholePercent } from "../repo/text.ts";
+import { CODE_SPAN } from "../review/citations.ts";
 import { shortId } from "../tasks/records.ts";
 import { type Claim, SECTIONS, type Section, span } from "./claims.ts";
 import type { Mode } from "./coach.ts";
@@ -46,7 +47,6 @@ const MODE_HEADINGS: Record<Mode, string> = {
   review: "Review",
   "system-design": "System design",
 };
-const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/g;
 const STYLE = `:root{color-scheme:light dark}body{font:16px/1.5 system-ui,sans-serif;max-width:60rem;margin:2rem auto;padding:0 1rem}
 li{margin:.4rem 0}code{background:#8882;border-radius:3px;padding:0 .2em;overflow-wrap:anywhere}summary{cursor:pointer}`;
 

@@ -7,7 +7,7 @@ import type { Definition, Unit } from "../graph/unit.ts";
 import { isCallable } from "../index/outlines.ts";
 import type { Hunk } from "../pack/changes.ts";
 import { squeezed } from "../repo/text.ts";
-import { type Ends, type Line, lineAt } from "./claims.ts";
+import { type Ends, type Line, lineAt, lineOf } from "./claims.ts";
 
 export interface Edit extends NodeChange {
   /** Without the lines that only moved, or changed in spacing. */
@@ -91,10 +91,10 @@ async function sideOf({ ends, hunks, ...graphs }: Comparison, end: keyof Ends, p
   const owners = unit.ownersOfLines(text.length);
   const isText = textLines(path, text);
   const lines = numbers.map(
-    (number): Line => ({ path, number, code: text[number - 1]?.trim() ?? "", isText: isText[number - 1] }),
+    (number): Line => ({ ...lineOf(path, number, text[number - 1]), isText: isText[number - 1] }),
   );
   const bodyOf = ({ id }: GraphNode): Set<string> => {
-    const [, , , last = 0, head = 0] = unit.facts.symbols.find((_, position) => unit.nodeAt(position).id === id) ?? [];
+    const [, , , last = 0, head = 0] = unit.facts.symbols[unit.byId.get(id)?.positions[0] ?? -1] ?? [];
     return new Set(text.slice(head, last).map(squeezed).filter(hasWords));
   };
   return { unit, bodyOf, byOwner: Map.groupBy(lines, ({ number }) => unit.nodeAt(owners[number - 1] ?? -1).id) };

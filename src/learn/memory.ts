@@ -1,6 +1,7 @@
 // What earlier runs and the user's feedback left in the journal. Packs load this, so it stays light.
-import { type Repository, readRepoText } from "../repo/repository.ts";
+import type { Repository } from "../repo/repository.ts";
 import { squeezed } from "../repo/text.ts";
+import { quotableText } from "../review/file-text.ts";
 import type { View } from "../tasks/journal/view.ts";
 import type { Anchor, RecordOf } from "../tasks/records.ts";
 
@@ -15,7 +16,7 @@ export function lineNumberOf(repo: Repository, { path, code }: Anchor): number |
   // A stored line has its secrets masked, and the file does not.
   const wanted = squeezed(code.split("[REDACTED")[0]!);
   if (wanted === "") return undefined;
-  const lines = readRepoText(repo, path)
+  const lines = quotableText(repo, path)
     ?.replace(/[^\S\n]+/g, "")
     .split("\n");
   return (lines?.findIndex((line) => line.startsWith(wanted)) ?? -1) + 1 || undefined;

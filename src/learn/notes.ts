@@ -22,7 +22,7 @@ import { reachFindings } from "./reach.ts";
 import { riskFindings } from "./risks.ts";
 import type { SkillUse } from "./skills.ts";
 
-export interface Rejection {
+interface Rejection {
   text: string;
   reason: string;
 }
@@ -36,7 +36,7 @@ export interface Notes extends Record<Section, Claim[]> {
   rejected: Rejection[];
 }
 
-export interface Material {
+interface Material {
   comparison: Comparison;
   edits: Edit[];
   records: RecordOf<"decision" | "dead-end">[];

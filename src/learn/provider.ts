@@ -12,7 +12,7 @@ import type { Edit } from "./edits.ts";
 import { lessonOf } from "./lessons.ts";
 import { type Notes, sifted } from "./notes.ts";
 
-export type Reply = Partial<Record<Section | "lessons", Claim[]> & { cards: Card[]; quiz: Question[] }>;
+type Reply = Partial<Record<Section | "lessons", Claim[]> & { cards: Card[]; quiz: Question[] }>;
 
 const MOST_REPLY_CHARS = 1_000_000;
 const MOST_TEXT_CHARS = 1000;

@@ -42,7 +42,7 @@ function nameBeside({ name, path }: GraphNode, other: GraphNode): string {
   return name === other.name ? `${span(name)} of ${span(path!)}` : span(name);
 }
 
-function lineOf({ ends }: Comparison, { path, lines }: Edge): Promise<Line> {
+function evidenceOf({ ends }: Comparison, { path, lines }: Edge): Promise<Line> {
   return lineAt(ends.now, path, lines[0]!);
 }
 
@@ -56,7 +56,7 @@ async function callerFindings(comparison: Comparison, edit: Edit, uses: Edge[], 
   const [first] = users;
   if (!first) return [];
   const others = new Set(users.map(({ source }) => source.id)).size - 1;
-  const line = await lineOf(comparison, first);
+  const line = await evidenceOf(comparison, first);
   const verb = first.type === "calls" ? "called" : "used";
   const more = others > 0 ? `, and has at least ${counted(others, "other user")}` : "";
   const text = `${span(node.name)} is ${verb} by ${nameBeside(first.source, node)} in ${quoted(line)}${more}.`;
@@ -65,7 +65,7 @@ async function callerFindings(comparison: Comparison, edit: Edit, uses: Edge[], 
     type === "calls" && !comparison.unread.includes(path) && !edits.some((other) => other.node.id === source.id);
   const untouched = hasNewArity(edit) ? users.find(isUntouched) : undefined;
   if (!untouched) return found;
-  const call = await lineOf(comparison, untouched);
+  const call = await evidenceOf(comparison, untouched);
   const risk = `${span(node.name)} requires other parameters now, and its caller ${span(untouched.source.name)} is unchanged: ${quoted(call)}.`;
   return [...found, finding("old-callers", node, risk, [call])];
 }
@@ -74,7 +74,7 @@ async function coverage(comparison: Comparison, node: GraphNode, into: Map<strin
   const uses = into.get(node.id) ?? [];
   const test = uses.find(isTest) ?? uses.flatMap(({ source }) => into.get(source.id) ?? []).find(isTest);
   if (!test) return [];
-  const line = await lineOf(comparison, test);
+  const line = await evidenceOf(comparison, test);
   const way = test.target.id === node.id ? "is used by" : `is reached through ${nameBeside(test.target, node)} by`;
   return [
     finding(
@@ -103,7 +103,7 @@ async function brokenFindings(comparison: Comparison, edits: Edit[]): Promise<Fi
   const edges = await danglingUses(comparison.before, comparison.now, removed);
   return Promise.all(
     edges.slice(0, MOST_LISTED).map(async (edge) => {
-      const line = await lineOf(comparison, edge);
+      const line = await evidenceOf(comparison, edge);
       const text = `${span(edge.target.name)} is gone, but ${span(edge.source.name)} still has ${quoted(line)}.`;
       return finding("broken", edge.target, text, [line]);
     }),

@@ -15,7 +15,7 @@ const MARKERS: [RegExp, string][] = [
     "silences a checker",
   ],
   [/\b(it|test|describe)\.(skip|only)\(|\bt\.Skip\(|@pytest\.mark\.(skip|xfail)\b|#\[ignore\]/, TESTS_OFF],
-  [/\bcatch\s*(\(\w*\))?\s*\{\s*\}|^except\s*:/, "catches every error"],
+  [/\bcatch\s*(\(\w*\)\s*)?\{\s*\}|^except\s*:/, "catches every error"],
   [/\bunsafe \{|(?<![.\w])eval\(|shell=True|\.innerHTML\s*=[^=]/, "bypasses a safeguard"],
 ];
 const MOST_OF_A_KIND = 3;

@@ -53,7 +53,7 @@ const SKILLS: Record<string, [RegExp, (code: string) => string]> = {
     (code) => `Write out a request and a response that pass through ${code}.`,
   ],
   Databases: [
-    /\b(SELECT .+ FROM|INSERT INTO|UPDATE \w+ SET|DELETE FROM|(CREATE|ALTER) TABLE)\b/,
+    /\b(SELECT .{1,300} FROM|INSERT INTO|UPDATE \w+ SET|DELETE FROM|(CREATE|ALTER) TABLE)\b/,
     (code) => `Say which index ${code} needs.`,
   ],
   "CLI design": [

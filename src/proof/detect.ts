@@ -11,8 +11,8 @@ import {
   PYTEST_SECTION,
   PYTHON,
 } from "../graph/test-runners/python.ts";
-import { stringOf, tableOf } from "../index/manifest.ts";
-import { parsedObject } from "../repo/json.ts";
+import { stringOf } from "../index/manifest.ts";
+import { objectOf, parsedObject } from "../repo/json.ts";
 import { type Repository, readRepoText } from "../repo/repository.ts";
 import { isVacuous } from "./vacuous.ts";
 import { virtualEnvironmentIn } from "./virtual-environment.ts";
@@ -48,7 +48,7 @@ function javascript(root: Root): CheckCommands {
   const declared = /^(npm|pnpm|yarn|bun)@/.exec(stringOf(manifest.packageManager) ?? "")?.[1];
   const manager = declared ?? Object.entries(LOCK_FILES).find(([name]) => root.has(name))?.[1] ?? "npm";
   return firstOfEach(SCRIPT_NAMES, (name) => {
-    const script = stringOf(tableOf(manifest.scripts)[name]);
+    const script = stringOf(objectOf(manifest.scripts)[name]);
     if (!script || UNFIT_SCRIPT.test(script) || isVacuous(script)) return false;
     // `bun test` is Bun's own runner, and not the script.
     return name === "test" && manager !== "bun" ? `${manager} test` : `${manager} run ${name}`;

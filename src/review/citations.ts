@@ -2,8 +2,9 @@
 import { CommitTree } from "../repo/commit-tree.ts";
 import { isSecret } from "../repo/ignore.ts";
 import { redact } from "../repo/redact.ts";
-import { pathWithin, type Repository, readRepoText } from "../repo/repository.ts";
+import { pathWithin, type Repository } from "../repo/repository.ts";
 import { counted, squeezed } from "../repo/text.ts";
+import { isQuotable, quotableText } from "./file-text.ts";
 
 export interface Citation {
   path: string;
@@ -28,7 +29,10 @@ export const MAX_CITED_LINES = 80;
 const LINES = String.raw`(?::|#L)(\d+)(?:[-–]L?(\d+)|:\d+)?`;
 const WHOLE = new RegExp(`^([^\\n:]+?)${LINES}$`);
 const TOKEN = new RegExp(`^(?:\\[(?![^/]*\\][/.])|\\((?![^/]*\\)/)|["'*<])*([^:]+?)${LINES}(?![\\w/])`);
-const QUOTE = /(`+)(.+?)\1(?!`)/gs;
+export const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/gs;
+const LONGEST_CITATION = 1000;
+const MOST_CITATIONS = 100;
+const MOST_QUOTES_SOUGHT = 10;
 const ELLIPSIS = /\.{3}|…/;
 const FURTHER_LINES = /^(?:,\d+(?:-\d+)?)+/;
 const FILE_NAME = /\/|\.[a-z]\w*$|file$|^[A-Z]{4,}$/;
@@ -52,7 +56,9 @@ export function citedFiles(repo: Repository, commit?: string): CitedFiles {
   const read = async (path: string): Promise<string[] | undefined> => {
     if (pathWithin(repo.root, path) !== path || isSecret(path) || /^\.git\/|\0/.test(path)) return undefined;
     if (commit !== undefined) tree ??= CommitTree.open(repo, commit);
-    const text = tree ? await (await tree).text(path) : readRepoText(repo, path);
+    const stored = await tree;
+    if (stored && !isQuotable(stored, path)) return undefined;
+    const text = stored ? await stored.text(path) : quotableText(repo, path);
     return text === undefined ? undefined : citableLines(text);
   };
   return (path) => known.getOrInsertComputed(path, read);
@@ -81,12 +87,12 @@ function partsOf(text: string): { citations: Citation[]; quotes: string[]; prose
   const [citations, quotes]: [Citation[], string[]] = [[], []];
   const isTaken = (citation: Citation | null | undefined): boolean =>
     !!citation && FILE_NAME.test(citation.path) && citations.push(citation) > 0;
-  const unquoted = text.replace(QUOTE, (_, __, code: string) => {
+  const unquoted = text.replace(CODE_SPAN, (_, __, code: string) => {
     if (!isTaken(parseCitation(code)) && squeezed(code).length > 2) quotes.push(code.trim());
     return " ";
   });
   const prose = unquoted.split(/\s+/).filter((token) => {
-    const match = TOKEN.exec(token);
+    const match = TOKEN.exec(token.slice(0, LONGEST_CITATION));
     if (!match || !isTaken(citationOf(match))) return true;
     // As in `a.ts:3,7-9`.
     const further = FURTHER_LINES.exec(token.slice(match[0].length))?.[0].split(",").slice(1) ?? [];
@@ -130,7 +136,7 @@ function spanOf(lines: string[], { start, end }: Citation): string {
 }
 
 function nearestHolder(lines: string[], { path, start }: Citation, quotes: string[]): string | undefined {
-  for (const quote of quotes.toSorted((a, b) => b.length - a.length)) {
+  for (const quote of quotes.toSorted((a, b) => b.length - a.length).slice(0, MOST_QUOTES_SOUGHT)) {
     const holders = lines.flatMap((line, at) => (holds(line, quote.split("\n")[0]!) ? [at + 1] : []));
     const [nearest] = holders.sort((a, b) => Math.abs(a - start) - Math.abs(b - start));
     if (nearest) return `${path}:${nearest}`;
@@ -186,5 +192,7 @@ export async function checkSupport(
 export async function checkEvidence(files: CitedFiles, text: string): Promise<CitationProblem[]> {
   const citations = citationsIn(text);
   if (citations.length === 0) return [{ kind: "uncited", message: "it cites no path:line" }];
+  if (citations.length > MOST_CITATIONS)
+    return [{ kind: "too_wide", message: `cite at most ${MOST_CITATIONS} places` }];
   return checkSupport(files, citations, text);
 }

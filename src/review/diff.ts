@@ -1,11 +1,14 @@
 // A change as a reviewer reads it: numbered lines, with the whole function around each hunk.
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
 import { CommitTree } from "../repo/commit-tree.ts";
 import { isOwnState } from "../repo/file-list.ts";
 import { git, nulSeparated, PLAIN_DIFF } from "../repo/git.ts";
 import { hunksIn } from "../repo/hunks.ts";
 import { redact } from "../repo/redact.ts";
-import { type Repository, readRepoText } from "../repo/repository.ts";
+import type { Repository } from "../repo/repository.ts";
 import { decodeText } from "../repo/text.ts";
+import { quotableText } from "./file-text.ts";
 
 export type Lines = [start: number, end: number];
 
@@ -59,13 +62,14 @@ function linesOf(text: string | undefined): string[] {
   return text ? text.replace(/\n$/, "").split("\n") : [];
 }
 
-async function untrackedFiles(repo: Repository): Promise<FileChange[]> {
-  return nulSeparated(await git(repo, ["ls-files", "--others", "--exclude-standard", "-z"])).map((path) => {
-    const text = readRepoText(repo, path) ?? "";
-    const binary = text.includes("\0");
-    const edits = binary ? [] : [{ oldStart: 0, removed: 0, start: 0, added: linesOf(text).length }];
-    return { path, status: "added", binary, edits, bytes: text.length };
-  });
+/** As git would list it once it is added. */
+function untrackedFile(repo: Repository, path: string): FileChange {
+  const file: FileChange = { path, status: "added", binary: false, edits: [], bytes: 0 };
+  const stats = lstatSync(join(repo.root, path), { throwIfNoEntry: false });
+  if (!stats?.isFile()) return stats ? { ...file, modes: `000000 to ${stats.isDirectory() ? 160000 : 120000}` } : file;
+  const text = quotableText(repo, path);
+  if (text === undefined || text.includes("\0")) return { ...file, binary: true };
+  return { ...file, edits: [{ oldStart: 0, removed: 0, start: 0, added: linesOf(text).length }], bytes: text.length };
 }
 
 export async function changedFiles(repo: Repository, { base, head, uncommitted }: Range): Promise<FileChange[]> {
@@ -94,7 +98,18 @@ export async function changedFiles(repo: Repository, { base, head, uncommitted }
       bytes: Buffer.byteLength(patch),
     });
   }
-  return uncommitted ? [...files, ...(await untrackedFiles(repo)).filter(({ path }) => !isOwnState(path))] : files;
+  if (!uncommitted) return files;
+  const untracked = nulSeparated(await git(repo, ["ls-files", "--others", "--exclude-standard", "-z"]));
+  return [...files, ...untracked.filter((path) => !isOwnState(path)).map((path) => untrackedFile(repo, path))];
+}
+
+/** Each at both ends, if it was renamed. */
+export function pathsOf(changes: FileChange[]): string[] {
+  return [...new Set(changes.flatMap(({ path, from }) => [path, from ?? path]))];
+}
+
+export function deletedPaths(changes: FileChange[]): string[] {
+  return changes.filter(({ status }) => status === "deleted").map(({ path }) => path);
 }
 
 /** Each whole file is redacted before any of it is cut, since a hunk alone may not show that it holds a secret. */
@@ -103,10 +118,10 @@ export async function redactedLines(
   commit: string | undefined,
   paths: string[],
 ): Promise<(path: string | undefined) => string[]> {
-  const stored = commit === undefined ? undefined : await (await CommitTree.open(repo, commit)).read(paths);
+  const stored = commit === undefined ? undefined : await (await CommitTree.open(repo, commit, paths)).read(paths);
   const known = new Map<string, string[]>();
   const read = (path: string): string[] =>
-    linesOf(redact(stored ? decodeText(stored.get(path) ?? new Uint8Array()) : (readRepoText(repo, path) ?? "")));
+    linesOf(redact(stored ? decodeText(stored.get(path) ?? new Uint8Array()) : (quotableText(repo, path) ?? "")));
   return (path) => (path === undefined ? [] : known.getOrInsertComputed(path, read));
 }
 

@@ -2,15 +2,19 @@
 import { decode, encode } from "@toon-format/toon";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import type { ZodType } from "zod";
+import { Refusal } from "../repo/errors.ts";
+import { checkDepth } from "../repo/json.ts";
+import { checkSize, MIB } from "../repo/read.ts";
 
-export type Reading<Data> = { data: Data; format: "toon" | "json"; problems?: undefined } | { problems: string[] };
+type Reading<Data> = { data: Data; format: "toon" | "json"; problems?: undefined } | { problems: string[] };
 
-export interface Tolerance {
+interface Tolerance {
   allowJson: boolean;
   requireHeader: boolean;
 }
 
-const MAX_CHARACTERS = 4 * 2 ** 20;
+export const DOCUMENT_LIMIT = { bytes: 4 * MIB };
+const MOST_PROBLEMS = 50;
 const HEADER = /^\s*@format[ \t]+toon[ \t]*(\n|$)/;
 const FENCED = /^(\s*)`{3,}\w*[ \t]*(\n.*)\n`{3,}\s*$/s;
 const JSON_START = /^\s*(\{|\[(?!\d+[\t|]?\][:{])|\/[/*])/;
@@ -45,11 +49,21 @@ function readToon(text: string, requireHeader: boolean): Reading<unknown> {
 }
 
 export function readDocument(whole: string, { allowJson, requireHeader }: Tolerance): Reading<unknown> {
-  if (whole.length > MAX_CHARACTERS) return { problems: ["it is over 4 MiB"] };
+  checkSize(whole.length, { ...DOCUMENT_LIMIT, name: "the document" });
   const text = whole.replace(/\r\n?/g, "\n").replace(FENCED, "$1$2");
   if (text.trim() === "") return { problems: ["it is empty"] };
-  if (!JSON_START.test(text)) return readToon(text, requireHeader);
-  return allowJson ? readJson(text) : { problems: ["this is JSON, not TOON. To accept it, give --allow-json"] };
+  const isJson = JSON_START.test(text);
+  if (isJson && !allowJson) return { problems: ["this is JSON, not TOON. To accept it, give --allow-json"] };
+  try {
+    const reading = isJson ? readJson(text) : readToon(text, requireHeader);
+    if (!reading.problems) checkDepth(reading.data, "it");
+    return reading;
+  } catch (error) {
+    // The parser may run out of stack before the depth can be checked.
+    if (error instanceof RangeError) return { problems: ["it nests too deeply"] };
+    if (error instanceof Refusal) return { problems: [error.message] };
+    throw error;
+  }
 }
 
 /** `data` as `schema` reads it, or each place where it does not fit. */
@@ -60,7 +74,9 @@ export function fitted<Data>(schema: ZodType<Data>, reading: Reading<unknown>): 
   const placeOf = (path: PropertyKey[]): string =>
     path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");
   return {
-    problems: result.error.issues.map(({ path, message }) => `${placeOf(path).slice(1) || "the document"}: ${message}`),
+    problems: result.error.issues
+      .slice(0, MOST_PROBLEMS)
+      .map(({ path, message }) => `${placeOf(path).slice(1) || "the document"}: ${message}`),
   };
 }
 

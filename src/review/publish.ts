@@ -25,7 +25,7 @@ export interface Payload {
   comments: InlineComment[];
 }
 
-export interface Publication {
+interface Publication {
   runId: string;
   pull: Pull;
   commentable: Commentable;

@@ -4,11 +4,12 @@ import type { ZodType } from "zod";
 import { Refusal } from "../repo/errors.ts";
 import { git, nulSeparated } from "../repo/git.ts";
 import { readHead } from "../repo/head.ts";
+import { parsedObject } from "../repo/json.ts";
 import { takeLock } from "../repo/lock.ts";
 import { redact, redactedJson } from "../repo/redact.ts";
 import { type Repository, STATE_FOLDER } from "../repo/repository.ts";
 import { readState, statePath, writableStatePath, writeState } from "../repo/state.ts";
-import { readStage } from "./document.ts";
+import { DOCUMENT_LIMIT, readStage } from "./document.ts";
 
 export interface Run {
   version: 1;
@@ -62,13 +63,8 @@ export class Runs<Saved extends Run> {
   }
 
   #read(id: string): Saved | undefined {
-    try {
-      const run = JSON.parse(readState(this.repo, `${this.folder}/${id}/run.json`) ?? "");
-      return run?.version === 1 && run.id === id ? run : undefined;
-    } catch (error) {
-      if (error instanceof SyntaxError) return undefined;
-      throw error;
-    }
+    const run = parsedObject(readState(this.repo, `${this.folder}/${id}/run.json`) ?? "");
+    return run?.version === 1 && run.id === id ? (run as unknown as Saved) : undefined;
   }
 
   /** Newest first. A run that git tracks is left out: a branch under review must not supply what we post. */
@@ -109,7 +105,9 @@ export class Runs<Saved extends Run> {
     schema: ZodType<Data>,
     problemsOf: (data: Data) => string[] | Promise<string[]>,
   ): Promise<Stage<Data>> {
-    const [json, toon] = ENDINGS.map((end) => readState(this.repo, `${this.folder}/${run.id}/${name}.${end}`));
+    const [json, toon] = ENDINGS.map((end) =>
+      readState(this.repo, `${this.folder}/${run.id}/${name}.${end}`, DOCUMENT_LIMIT),
+    );
     const file = this.pathOf(run, `${name}.${json === undefined && toon !== undefined ? "toon" : "json"}`);
     const text = json ?? toon;
     if (text === undefined) return { file, status: "missing", problems: [] };

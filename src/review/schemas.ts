@@ -1,9 +1,14 @@
 // The shapes of what agents write. Further keys pass, and null stands for an optional field that is left out.
 import * as z from "zod";
+import { counted } from "../repo/text.ts";
 import { type SchemaName, SEVERITIES } from "./words.ts";
 
-const text = z.string().trim().min(1, "it is empty");
-const maybeText = z.string().nullish();
+const MOST_CHARACTERS = 20_000;
+const MOST_ITEMS = 1000;
+
+const anyText = z.string().max(MOST_CHARACTERS, `it is over the limit of ${counted(MOST_CHARACTERS, "character")}`);
+const text = anyText.trim().min(1, "it is empty");
+const maybeText = anyText.nullish();
 const id = z.preprocess((value) => (typeof value === "number" ? String(value) : value), text);
 
 function choice<const Word extends string>(words: readonly Word[]): z.ZodType<Word> {
@@ -13,9 +18,12 @@ function choice<const Word extends string>(words: readonly Word[]): z.ZodType<Wo
 const severity = choice(SEVERITIES);
 const confidence = choice(["high", "medium", "low"]);
 
+function list<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
+  return z.array(item).max(MOST_ITEMS, `it is over the limit of ${counted(MOST_ITEMS, "item")}`);
+}
+
 function maybeList<Item extends z.ZodType>(item: Item): z.ZodType<z.infer<Item>[]> {
-  return z
-    .array(item)
+  return list(item)
     .nullish()
     .transform((items) => items ?? []);
 }
@@ -36,7 +44,7 @@ const unit = z.object({
 
 export const UNDERSTANDING = z.object({
   intent: z.object({ requirement: text }),
-  change_units: z.array(unit).min(1, "name at least one unit"),
+  change_units: list(unit).min(1, "name at least one unit"),
   open_questions: maybeList(z.object({ unit: id.nullish(), question: text, matters_because: text })),
 });
 
@@ -64,7 +72,7 @@ const finding = z.object({
 });
 
 export const FINDINGS = z.object({
-  findings: z.array(finding),
+  findings: list(finding),
   coverage: z.union([text, z.object({ status: choice(["complete", "incomplete"]) })], {
     error: 'give a text, or {"status": "complete"} or "incomplete"',
   }),
@@ -82,7 +90,7 @@ const decision = z
     error: "a downgrade needs one, and no other verdict takes one",
   });
 
-export const CRITIQUE = z.object({ head_sha: text, decisions: z.array(decision) });
+export const CRITIQUE = z.object({ head_sha: text, decisions: list(decision) });
 
 export const SCHEMAS: Record<SchemaName, z.ZodType> = {
   "review-understanding": UNDERSTANDING,
@@ -91,7 +99,7 @@ export const SCHEMAS: Record<SchemaName, z.ZodType> = {
 };
 
 export const PLAN = z.object({
-  comment_plans: z.array(
+  comment_plans: list(
     z.object({
       comment_id: id,
       disposition: choice(["fix", "no-action", "stale", "duplicate", "blocked"]),
@@ -103,14 +111,14 @@ export const PLAN = z.object({
 });
 
 export const REPLIES = z.object({
-  replies: z.array(
+  replies: list(
     z.discriminatedUnion("status", [
       z.object({ comment_id: id, status: z.literal("skip") }),
       z.object({
         comment_id: id,
         status: z.literal("ready_to_reply"),
         body: text,
-        citations: z.preprocess((value) => (typeof value === "string" ? [value] : value), z.array(text).min(1)),
+        citations: z.preprocess((value) => (typeof value === "string" ? [value] : value), list(text).min(1)),
         validation: text,
       }),
     ]),
@@ -122,7 +130,7 @@ export const REPORT = z.object({
   status: choice(["reviewed", "incomplete"]),
   summary: text,
   counterexample: text,
-  findings: z.array(
+  findings: list(
     z.object({ severity: choice(["low", "medium", "high", "critical"]), location: text, claim: text, evidence: text }),
   ),
   limitations: maybeList(text),

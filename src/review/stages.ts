@@ -18,7 +18,7 @@ export interface ReviewRun extends Run, Range {
   posted?: string;
 }
 
-export interface Progress {
+interface Progress {
   /** Up to the first that is not valid. */
   stages: (Stage & { name: "Anchor" | "Judge" | "Critic" })[];
   /** Present once the Critic's file is valid. */

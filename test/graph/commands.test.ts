@@ -300,3 +300,34 @@ test("a base that shares no commit with the head, as in a shallow clone, is warn
   expect(sandbox.run(["architecture", "diff", "--base", base]).stderr).toContain("git fetch --unshallow");
   expect(sandbox.run(["architecture", "diff"]).stderr).toBe("");
 });
+
+test("impact takes a symbol, and does not call what was only named modified", () => {
+  const sandbox = repository(SHOP);
+  const { changed, callers } = sandbox.json(["impact", "TokenStore"]);
+  expect(changed.map(({ change, id }) => `${change} ${id}`)).toEqual([
+    "given src/tokens.ts#TokenStore",
+    "given src/tokens.ts#TokenStore.lookUp",
+  ]);
+  expect(callers.map(({ source }) => source)).toContain("src/web/login.ts#login");
+  expect(sandbox.ok(["impact", "src/tokens.ts"])).not.toContain("modified");
+  expect(sandbox.run(["impact", "nothing"]).stderr).toContain("no indexed file, folder or symbol");
+});
+
+test("a place may be written as an editor or a stack trace has it, and every edge names an end", () => {
+  const sandbox = repository({ ...SHOP, "src/loop.ts": "export function again() { again(); }\n" });
+  for (const place of [`${sandbox.path("src/auth.ts")}:7:12`, "../auth.ts:7", "src\\auth.ts:7", "./src/auth.ts:7"]) {
+    const { node } = sandbox.json(["architecture", "explain", place], { cwd: "src/web" });
+    expect(node.id).toBe("src/auth.ts#AuthService.validateToken");
+  }
+  expect(sandbox.ok(["architecture", "explain", "again"])).toContain(
+    "src/loop.ts:1  calls itself\n  src/loop.ts:1  contains again",
+  );
+});
+
+test("a submodule's files, and those that a sparse checkout leaves out, are no change", () => {
+  const sandbox = repository(SHOP);
+  const inner = repository({ "inner.ts": "export function inner() {}\n" });
+  sandbox.git("-c", "protocol.file.allow=always", "submodule", "add", "--quiet", inner.root, "lib");
+  sandbox.commit("Add a submodule").git("sparse-checkout", "set", "src");
+  expect(sandbox.json(["architecture", "diff"])).toMatchObject({ files: [], added_edges: [], removed_edges: [] });
+});

@@ -157,17 +157,18 @@ function withFakeAgents(report, extra = "") {
 }
 
 const high = { ...FINDING, severity: "high" };
+const low = { ...FINDING, severity: "low" };
 const REPORT = { status: "reviewed", summary: "Drops a guard", counterexample: "[]", findings: [high] };
 
 test.each([
   ["claude", "--tools  --strict-mcp-config"],
   ["codex", "-s read-only"],
 ])("a review by %s counts for the present files only", (name, readOnly) => {
-  const { repo, review, seenBy } = withFakeAgents({ ...REPORT, findings: [high, { ...high, location: "gone.ts:1" }] });
+  const { repo, review, seenBy } = withFakeAgents({ ...REPORT, findings: [low, { ...high, location: "gone.ts:1" }] });
   expect(warningsOf(repo)).toContain("unreviewed-risk");
   expect(review(name)).toMatchObject({
     exitCode: 0,
-    findings: [{ severity: "high" }],
+    findings: [{ severity: "low" }],
     rejected: [{ location: "gone.ts:1" }],
   });
   expect(seenBy(name)).toMatch(new RegExp(`^.*${readOnly}.*\nYou are reviewing`));
@@ -178,6 +179,12 @@ test.each([
   expect(review(name).error.message).toContain("uncommitted");
   repo.commit("Stray", { "other.txt": "x" });
   expect(review(name).error.message).toContain("beyond the task's scope: other.txt");
+});
+
+test("a review with a grave finding asks for changes", () => {
+  const { repo, review } = withFakeAgents(REPORT);
+  expect(review().exitCode).toBe(0);
+  expect(warningsOf(repo)).toContain("changes-requested");
 });
 
 test.each([

@@ -1,5 +1,6 @@
 // The way into the facts of a source text.
 import type { GrammarName } from "../../grammars/table.ts";
+import { lastWord } from "../captures.ts";
 import { prepared } from "../code.ts";
 import { componentCode, notebookCode } from "../embedded.ts";
 import { importsOf } from "../imports.ts";
@@ -34,7 +35,7 @@ const IMPORTS_ONE_NAME = /^(java|kotlin|scala|rust|php)$/;
 /** Where a language's rules do not read imports, a path binds its last part, and anything else a whole file. */
 function bindImports(reader: Reader, grammar: GrammarName, imports: OutlineImport[]): void {
   for (const { specifier, names, alias } of imports) {
-    const last = /\w*$/.exec(specifier)![0];
+    const last = lastWord(specifier);
     const isOneName = alias || (IMPORTS_ONE_NAME.test(grammar) && names.length === 0 && !specifier.endsWith(".php"));
     if (isOneName) reader.bindName(alias ?? last, draft("import", specifier, last));
     else reader.wildcards.push(specifier);

@@ -1,4 +1,5 @@
 // Rules that many languages share, whatever they call their nodes.
+import { lastWord } from "../captures.ts";
 import { BUILTIN, type Draft, draft, either, listOf } from "./drafts.ts";
 import type { Reader, Rule } from "./reader.ts";
 import { child, type SyntaxNode } from "./syntax.ts";
@@ -44,7 +45,7 @@ export const memberAccess: Rule = (reader, { children }) =>
 
 /** What `Outer<A, B>` stands for. */
 export function applied(reader: Reader, outer: SyntaxNode | undefined, typeArguments: Draft[]): Draft {
-  const [base, last] = [reader.read(outer), /\w*$/.exec(reader.text(outer))![0]];
+  const [base, last] = [reader.read(outer), lastWord(reader.text(outer))];
   if (typeArguments.length === 0) return base;
   if (WRAPPERS.test(last)) return typeArguments[0]!;
   return COLLECTIONS.test(last) ? listOf(typeArguments.at(-1)!) : base;

@@ -17,7 +17,7 @@ export interface DraftUse {
   key?: string;
 }
 
-export interface Binding {
+interface Binding {
   draft: Draft;
   /** Where it takes effect. */
   at: number;

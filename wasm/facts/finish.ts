@@ -1,11 +1,10 @@
 // From what was read to the facts that are stored: names are looked up, and equal terms and uses are merged.
 import { BUILTIN, bindingOf, copied, type Draft, type DraftUse, draft, either, UNKNOWN } from "./drafts.ts";
-import { type Facts, type SymbolFact, type Term, type TermId, TOP_LEVEL, type Use } from "./model.ts";
+import { CONSTRUCTOR, type Facts, type SymbolFact, type Term, type TermId, TOP_LEVEL, type Use } from "./model.ts";
 import type { Reader } from "./reader.ts";
 
 const WRAPS_ONE = new Set(["value", "result", "element", "super", "parameter"]);
 const NAMES_SOMETHING = new Set(["symbol", "import", "free", "member"]);
-const CONSTRUCTOR = /^(constructor|__init__|__construct|initialize|init)$/;
 // A longer chain of locals that each stand on the one before is cut, so that following it cannot overflow the stack.
 const MOST_DEPTH = 200;
 

@@ -59,6 +59,8 @@ export interface Facts {
 /** In place of a symbol's position: the file itself. */
 export const TOP_LEVEL = -1;
 
+export const CONSTRUCTOR = /^(constructor|__init__|__construct|initialize|init)$/;
+
 export const NO_FACTS: Facts = {
   symbols: [],
   imports: [],

@@ -1,5 +1,6 @@
 // The languages that are read by one table: calls, members, bases, and variables with a declared or constructed type.
 // Node types of different grammars that share a name also share a meaning here.
+import { lastWord } from "../captures.ts";
 import { anyChild, builtin, genericType, name, parent, scoped, self, skip, through } from "./common-rules.ts";
 import { copied, type Draft, draft, elementOf, listOf, UNKNOWN } from "./drafts.ts";
 import type { Dialect, Reader, Rule, Rules, Site } from "./reader.ts";
@@ -177,7 +178,7 @@ function readType(reader: Reader, node: SyntaxNode, site: Site): void {
 
 function readCallable(reader: Reader, node: SyntaxNode, site: Site): void {
   // C++ defines a method outside its class, as `Type::method`.
-  site.owner = /(\w+)(?:<[^<>]*>)?::~?$/.exec(reader.source.slice(site.start, site.nameStart))?.[1];
+  site.owner = /\b(\w+)(?:<[^<>]*>)?::~?$/.exec(reader.source.slice(site.start, site.nameStart))?.[1];
   const symbol = draft("symbol", site.position);
   if (!reader.isMember(site) && site.symbol.kind !== "test") reader.bindName(site.symbol.name, symbol);
   const own = site.owner ? copied(reader.lookUp(site.owner, site.start)) : reader.scope.self;
@@ -220,7 +221,7 @@ const rustPath: Rule = (reader, node, expected) => {
   const path = reader.text(node);
   if (!/^(crate|super|self)(::\w+)$|^(crate|super)(::[a-z_\d]+)+::\w+$/.test(path))
     return member(reader, node, expected);
-  return reader.used(draft("import", path, /\w+$/.exec(path)![0]), node.children.at(-1)!.start);
+  return reader.used(draft("import", path, lastWord(path)), node.children.at(-1)!.start);
 };
 
 /** A macro's arguments are plain tokens, in which a name before a bracket is most likely called. */
@@ -253,7 +254,7 @@ export const PHP = dialect({
   relative_scope: (reader, node, expected) => (SUPER.test(reader.text(node)) ? parent : self)(reader, node, expected),
   qualified_name: (reader, node) => {
     const path = reader.text(node).replace(/^\\/, "");
-    return reader.used(draft("import", path, /\w*$/.exec(path)![0]), node.start);
+    return reader.used(draft("import", path, lastWord(path)), node.start);
   },
 });
 export const BASH: Dialect = {

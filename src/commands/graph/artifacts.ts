@@ -1,17 +1,17 @@
-import { resolve } from "node:path";
 import { fenced } from "../../pack/markdown.ts";
 import { Refusal } from "../../repo/errors.ts";
+import { checkDepth } from "../../repo/json.ts";
 import { redact, redactedJson } from "../../repo/redact.ts";
 import { STATE_FOLDER } from "../../repo/repository.ts";
 import { writeState } from "../../repo/state.ts";
-import { readText } from "../../repo/text.ts";
 import { PLAIN_STYLE } from "../call.ts";
 import { paragraphs } from "../layout.ts";
 import type { Context } from "../operation.ts";
+import { readGivenText } from "../user-path.ts";
 import { type Output as Check, render as renderCheck } from "./check.ts";
 import { type Output as Diff, render as renderDiff } from "./diff.ts";
 
-export interface Output {
+interface Output {
   ok: boolean;
   written: string[];
 }
@@ -20,18 +20,20 @@ export interface Output {
 const LONGEST_BLOCK = 30_000;
 
 /** Only the keys that `command` prints are kept, so that nothing else in the file is published. */
-function readOutput<Result extends Diff | Check>(
+async function readOutput<Result extends Diff | Check>(
+  context: Context,
   file: string,
   command: string,
   lists: (keyof Result & string)[],
   render: (result: Result) => string,
-): Result {
-  const text = readText(file);
+): Promise<Result> {
+  const text = await readGivenText(context, file);
   try {
     const given = JSON.parse(text);
     const result = Object.fromEntries(["base", "head", ...lists].map((key) => [key, given[key]])) as unknown as Result;
-    if (typeof given.base === "string" && lists.every((key) => Array.isArray(given[key])) && render(result))
-      return result;
+    const isShaped = typeof given.base === "string" && lists.every((key) => Array.isArray(given[key]));
+    checkDepth(result, file);
+    if (isShaped && render(result)) return result;
   } catch {
     // Reported below, with the wrong shapes that do not throw.
   }
@@ -41,16 +43,17 @@ function readOutput<Result extends Diff | Check>(
   );
 }
 
-export async function run({ repo, cwd }: Context, input: { diff: string; check: string }): Promise<Output> {
+export async function run(context: Context, input: { diff: string; check: string }): Promise<Output> {
   const diffText = (result: Diff): string => renderDiff(result, PLAIN_STYLE);
   const checkText = (result: Check): string => renderCheck(result, PLAIN_STYLE);
-  const diff = readOutput<Diff>(
-    resolve(cwd, input.diff),
+  const diff = await readOutput<Diff>(
+    context,
+    input.diff,
     "diff",
     ["files", "nodes", "added_edges", "removed_edges"],
     diffText,
   );
-  const check = readOutput<Check>(resolve(cwd, input.check), "check", ["invariants", "violations"], checkText);
+  const check = await readOutput<Check>(context, input.check, "check", ["invariants", "violations"], checkText);
   if (diff.base !== check.base || diff.head !== check.head) {
     throw new Refusal("the diff and the check are of different changes", "Run both with the same --base and --head.");
   }
@@ -68,7 +71,7 @@ export async function run({ repo, cwd }: Context, input: { diff: string; check: 
     "artifacts/architecture-summary.md": summary,
     "artifacts/architecture-receipt.json": redactedJson({ ...check, ok }),
   };
-  for (const [name, content] of Object.entries(files)) writeState(repo, name, `${content}\n`);
+  for (const [name, content] of Object.entries(files)) writeState(context.repo, name, `${content}\n`);
   return { ok, written: Object.keys(files).map((name) => `${STATE_FOLDER}/${name}`) };
 }
 

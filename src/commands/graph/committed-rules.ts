@@ -13,11 +13,12 @@ interface Rules {
 }
 
 export async function committedRules(repo: Repository, commit: string): Promise<Rules> {
-  const tree = await CommitTree.open(repo, commit);
+  const textOf = async (path: string): Promise<string> =>
+    (await (await CommitTree.open(repo, commit, [path])).text(path)) ?? "";
   try {
-    const document = await parseToml((await tree.text(CONFIG_PATH)) ?? "", CONFIG_PATH);
+    const document = await parseToml(await textOf(CONFIG_PATH), CONFIG_PATH);
     const config = configOf(document);
-    const ignoring = loadIgnoreRules(repo, config, (await tree.text(ignoreFilePath(repo, config))) ?? "");
+    const ignoring = loadIgnoreRules(repo, config, await textOf(ignoreFilePath(repo, config)));
     return { invariants: invariantsOf(document), ignoring };
   } catch (error) {
     // A mistake that was merged must not fail the change that repairs it.

@@ -76,7 +76,7 @@ export function inReadingOrder(edges: Edge[]): Edge[] {
 }
 
 /** An id without its path, for where that is shown beside it. */
-export function nameIn(id: string, at: string): string {
+function nameIn(id: string, at: string): string {
   const path = at.slice(0, at.lastIndexOf(":"));
   return id === path ? "" : shown(id.startsWith(`${path}#`) ? id.slice(path.length + 1) : id);
 }
@@ -100,10 +100,13 @@ export function edgeLines(edges: EdgeRow[], style: Style, known?: string): strin
         .map((line) => `,${line}`)
         .join("") ?? "");
     const named = (id: string): string => (id === known ? "" : nameIn(id, at));
+    // The file goes without saying too, but one end must be named.
+    const other = source === target ? "itself" : nameIn(target, at) || shown(target);
+    const isUnnamed = !named(source) && !named(target);
     const words = [
       named(source),
       style.dim(type),
-      named(target),
+      isUnnamed ? other : named(target),
       MARKS[confidence] && style.dim(`(${MARKS[confidence]})`),
     ];
     return `  ${place}  ${words.filter(Boolean).join(" ")}`;

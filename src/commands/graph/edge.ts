@@ -25,7 +25,7 @@ export function run(context: Context, { edge_key, detail }: { edge_key: string; 
   const [, from, type, to] = KEY.exec(edge_key) ?? [];
   if (!from || !to) throw new UsageError(`${edge_key} is no edge key`, "Write it as: 'SOURCE -calls-> TARGET'");
   return withGraph(context, async ({ graph, index }) => {
-    const [[source], targets] = [await requireNodes(graph, from), await requireNodes(graph, to)];
+    const [[source], targets] = [await requireNodes(context, graph, from), await requireNodes(context, graph, to)];
     const edges = await graph.ask((view) => view.outgoing(source));
     const edge = edges.find((each) => each.type === type && targets.some(({ id }) => id === each.target.id));
     if (!edge)

@@ -7,7 +7,7 @@ import { edgesAround, type Output as Neighbours, renderEdges } from "./neighbors
 import { lineReader } from "./source-lines.ts";
 import { requireNodes, withGraph } from "./with-graph.ts";
 
-export interface Output extends Neighbours {
+interface Output extends Neighbours {
   signature?: string;
   counts: Record<"incoming" | "outgoing", Partial<Record<EdgeType, number>>>;
 }
@@ -28,15 +28,12 @@ function signatureOf(index: Index, { path, line, lines }: GraphNode): string | u
   ) {
     text += ` ${read(next)}`;
   }
-  return text
-    .replace(/\( /g, "(")
-    .replace(/,? \)/g, ")")
-    .replace(/\s*\{$/, "");
+  return text.replace(/\( /g, "(").replace(/,? \)/g, ")").replace(/\{$/, "").trimEnd();
 }
 
 export function run(context: Context, { name, detail }: { name: string; detail: Detail }): Promise<Output> {
   return withGraph(context, async ({ graph, index }) => {
-    const [node, ...others] = await requireNodes(graph, name);
+    const [node, ...others] = await requireNodes(context, graph, name);
     const { incoming, outgoing } = await graph.ask((view) => edgesAround(view, node, "both"));
     const byType = (edges: Edge[]): [EdgeType, Edge[]][] => [...Map.groupBy(edges, ({ type }) => type)];
     const countsOf = (edges: Edge[]): Output["counts"]["incoming"] =>

@@ -1,6 +1,7 @@
-import type { NodeChange } from "../../graph/changes.ts";
-import { type Impact, impactOf } from "../../graph/impact/impact.ts";
-import type { Index } from "../../index/model.ts";
+import { changedNodes, type NodeChange } from "../../graph/changes.ts";
+import { givenNodes, type Impact, impactOf } from "../../graph/impact/impact.ts";
+import type { GraphNode } from "../../graph/model.ts";
+import { fileNode } from "../../graph/unit.ts";
 import { isWithin } from "../../index/paths.ts";
 import { type Changes, changesSince, uncommittedChanges } from "../../pack/changes.ts";
 import { Refusal, UsageError } from "../../repo/errors.ts";
@@ -9,6 +10,7 @@ import type { Context, Style } from "../operation.ts";
 import { usersChanges } from "../setup/users-files.ts";
 import { repoPathOf } from "../user-path.ts";
 import {
+  alsoNamed,
   andMore,
   type Detail,
   type EdgeRow,
@@ -20,7 +22,7 @@ import {
   nodeRow,
   shown,
 } from "./describe.ts";
-import { revertedGraph, type WorkingGraph, withGraph } from "./with-graph.ts";
+import { findNodes, revertedGraph, type WorkingGraph, withGraph } from "./with-graph.ts";
 
 interface Input {
   paths: string[];
@@ -53,24 +55,35 @@ export async function impactOfChanges(
   const paths = files.map(({ path }) => path).sort();
   const before =
     base === undefined || paths.length === 0 ? undefined : await revertedGraph(context, working.graph, base, paths);
-  return impactOf(working.index, working.graph, { paths, before, mostTests });
+  return impactOf(working.index, working.graph, {
+    changed: await changedNodes(before, working.graph, paths),
+    before,
+    mostTests,
+  });
 }
 
-function filesAt(context: Context, index: Index, typed: string): string[] {
+/** A file, the files of a folder, or else the likeliest symbol. */
+async function nodesAt(context: Context, { index, graph }: WorkingGraph, typed: string): Promise<GraphNode[]> {
   const path = repoPathOf(context, typed);
-  const found = index.files.filter((file) => isWithin(path, file.path)).map((file) => file.path);
-  if (found.length > 0) return found;
-  throw new Refusal(
-    `${typed} holds no indexed file`,
-    "For a deleted file, leave out the path. To see what is left out: agentpack scan --ignored-summary",
-  );
+  const files = index.files.filter((file) => isWithin(path, file.path));
+  if (files.length > 0) return files.map(fileNode);
+  const [node, ...others] = await findNodes(context, graph, typed);
+  if (!node?.kind) {
+    throw new Refusal(
+      `${typed} is no indexed file, folder or symbol`,
+      "For a deleted file, leave out the path. To see what is left out: agentpack scan --ignored-summary",
+    );
+  }
+  if (others.length > 0)
+    context.warn(`${shown(typed)} is taken as ${shown(node.id)}. ${alsoNamed(others.map(({ id }) => id))}`);
+  return [node];
 }
 
 async function requestedImpact(context: Context, working: WorkingGraph, input: Input): Promise<Impact> {
   const { index, graph } = working;
   if (input.paths.length > 0) {
-    const paths = [...new Set(input.paths.flatMap((typed) => filesAt(context, index, typed)))];
-    return impactOf(index, graph, { paths, mostTests: input.max_tests });
+    const named = await Array.fromAsync(input.paths, (typed) => nodesAt(context, working, typed));
+    return impactOf(index, graph, { changed: await givenNodes(graph, named.flat()), mostTests: input.max_tests });
   }
   if (!index.repo.git && input.since === undefined)
     throw new UsageError("without git there are no changes to look at", "Name the files: agentpack impact PATH");
@@ -125,11 +138,12 @@ export function render(output: Output, style: Style): string {
     callers.filter(({ distance }) => distance === 1),
     callers.filter(({ distance }) => distance > 1),
   ];
+  const isGiven = changed[0]!.change === "given";
   const more = andMore(callers.length, output.total_callers);
   return paragraphs(
     section(
-      "Changed",
-      columns(changed.map((node) => [node.change, ...nodeCells(node, style)])) +
+      isGiven ? "Taken as changed" : "Changed",
+      columns(changed.map((node) => [...(isGiven ? [] : [node.change]), ...nodeCells(node, style)])) +
         andMore(changed.length, output.total_changed),
     ),
     section(

@@ -52,7 +52,7 @@ export function edgesAround(
 
 export function run(context: Context, { name, relationship, direction, limit, detail }: Input): Promise<Output> {
   return withGraph(context, async ({ graph }) => {
-    const [node, ...others] = await requireNodes(graph, name);
+    const [node, ...others] = await requireNodes(context, graph, name);
     const { incoming, outgoing } = await graph.ask((view) => edgesAround(view, node, direction, relationship));
     const rows = (edges: Edge[]): EdgeRow[] => edges.slice(0, limit).map((edge) => edgeRow(edge, detail));
     return {

@@ -44,7 +44,7 @@ const impact = defineOperation({
       type: "list",
       positional: true,
       placeholder: "PATH",
-      description: "Files or folders to take as changed. Without any, the uncommitted changes",
+      description: "Files, folders or symbols to take as changed. Without any, the uncommitted changes",
     },
     since: { ...since, description: "The changes since this branch or commit" },
     limit: {

@@ -22,7 +22,10 @@ export interface Output {
 
 export function run(context: Context, input: Input): Promise<Output> {
   return withGraph(context, async ({ graph }) => {
-    const [[source], [target]] = [await requireNodes(graph, input.source), await requireNodes(graph, input.target)];
+    const [[source], [target]] = [
+      await requireNodes(context, graph, input.source),
+      await requireNodes(context, graph, input.target),
+    ];
     const forward = await shortestPath(graph, source, target, input.max_hops);
     const edges = forward ?? (await shortestPath(graph, target, source, input.max_hops));
     return {

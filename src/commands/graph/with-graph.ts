@@ -1,4 +1,5 @@
 // Opens the graph of the working tree, of a commit, or of both ends of a change.
+import { isAbsolute, resolve } from "node:path";
 import { Graph } from "../../graph/graph.ts";
 import { nodesNamed } from "../../graph/lookup.ts";
 import type { GraphNode } from "../../graph/model.ts";
@@ -8,6 +9,7 @@ import { commitVersion, revertedVersion, workingVersion } from "../../index/vers
 import { CommitTree } from "../../repo/commit-tree.ts";
 import { Refusal } from "../../repo/errors.ts";
 import { type IgnoreRules, loadIgnoreRules } from "../../repo/ignore.ts";
+import { pathInRepository } from "../../repo/repository.ts";
 import type { Context } from "../operation.ts";
 import { withIndex } from "../with-index.ts";
 
@@ -44,13 +46,27 @@ export async function withCommits<Result>(
 
 /** `graph`, but with `paths` as they were at `commit`. */
 export async function revertedGraph(context: Context, graph: Graph, commit: string, paths: string[]): Promise<Graph> {
-  const tree = await CommitTree.open(context.repo, commit);
+  const tree = await CommitTree.open(context.repo, commit, paths);
   return graph.at(await revertedVersion(graph.version, tree, await ignoreRules(context), paths));
 }
 
-/** The likeliest node for a name that a user gave, and then the others that it may mean. */
-export async function requireNodes(graph: Graph, name: string): Promise<[GraphNode, ...GraphNode[]]> {
-  const [first, ...others] = await graph.ask((view) => nodesNamed(view, name.trim().replace(/^\.\//, "")));
+/** The nodes that a user's name may mean, likeliest first. A path may be written as editors and stack traces do. */
+export function findNodes(context: Context, graph: Graph, typed: string): Promise<GraphNode[]> {
+  const name = typed.trim().replace(/(?<=:\d{1,9}):\d+$/, "");
+  const isPlaced = isAbsolute(name) || /^\.\.?[/\\]/.test(name);
+  const placed = isPlaced ? pathInRepository(context.repo, resolve(context.cwd, name)) : undefined;
+  const spellings = [placed ?? name, name.replaceAll("\\", "/").replace(/^\.\//, "")];
+  return graph.ask(
+    (view) =>
+      spellings
+        .values()
+        .map((each) => nodesNamed(view, each))
+        .find((found) => found[0]) ?? [],
+  );
+}
+
+export async function requireNodes(context: Context, graph: Graph, name: string): Promise<[GraphNode, ...GraphNode[]]> {
+  const [first, ...others] = await findNodes(context, graph, name);
   if (!first)
     throw new Refusal(`no symbol or file is called ${name}`, "Search by words with: agentpack architecture query TEXT");
   return [first, ...others];

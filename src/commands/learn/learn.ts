@@ -13,7 +13,7 @@ import type { Input } from "./fields.ts";
 import { type Progress, progressOf } from "./files.ts";
 import { type Studied, study } from "./study.ts";
 
-export type Output = Studied | { payload: object } | Progress | feedback.Output;
+type Output = Studied | { payload: object } | Progress | feedback.Output;
 type Name = keyof Input;
 
 const OUTPUTS: Name[] = ["output", "llm_prompt", "pr_comment", "team_export", "dashboard", "ci"];

@@ -1,6 +1,4 @@
 // One run on a change: read it, have the provider add to the notes, then record and write them.
-import { mkdirSync } from "node:fs";
-import { dirname } from "node:path";
 import type { Graph } from "../../graph/graph.ts";
 import { memoised } from "../../index/lazy.ts";
 import type { Index } from "../../index/model.ts";
@@ -73,15 +71,16 @@ async function read(context: Context, journal: Journal, working: WorkingGraph, i
   const { base, records, purpose } = change;
   const all = inReadingOrder(working.index, change.paths);
   const paths = all.slice(0, limits.max_changed_files);
+  const diffed = paths.filter((path) => !working.index.fileAt(path)?.pathOnly);
   const [before, hunks] = base
-    ? await Promise.all([revertedGraph(context, working.graph, base, paths), hunksOf(repo, base, paths)])
+    ? await Promise.all([revertedGraph(context, working.graph, base, paths), hunksOf(repo, base, diffed)])
     : [];
   const comparison = {
     before,
     now: working.graph,
     unread: all.slice(paths.length),
     ends: { before: base && before ? filesBefore(before, base, paths) : async () => undefined, now: citedFiles(repo) },
-    hunks: new Map(paths.map((path, at) => [path, hunks?.[at] ?? []])),
+    hunks: new Map(diffed.map((path, at) => [path, hunks?.[at] ?? []])),
   };
   const edits = await editsOf(comparison, paths);
   const skills = skillsIn(edits);
@@ -172,7 +171,6 @@ export async function study(context: Context, journal: Journal, input: Input): P
   }
   if (!input.ci) record(journal, reading, report, input.request !== undefined);
   const files = reportFiles(journal, report, payload, input, output);
-  if (output) mkdirSync(dirname(output), { recursive: true });
   writeFiles([...files, ...progressFiles(journal)]);
   const written = files.map(({ path }) => pathWithin(repo.root, path) ?? path);
   return { ...report, passed: report.quality.score >= settings.min_groundedness_score, written };

@@ -16,7 +16,7 @@ const LONGEST_QUOTE = 8000;
 const LEFT_OUT = {
   secret: "it holds secrets",
   ignored: "it is ignored or generated",
-  binary: "it is binary",
+  binary: "it is binary, or over 16 MiB",
   "no room": "there is no room, so read it yourself",
 };
 
@@ -83,7 +83,7 @@ export function stageLines(stages: StageRow[], style: Style): string {
   const words = { valid: style.good("valid"), invalid: style.bad("rejected"), missing: "not written yet" };
   return stages
     .flatMap(({ name, file, status, problems }) => [
-      `${name}: ${words[status]} (${file})`,
+      `${name} stage: ${words[status]} (${file})`,
       ...problems.map((problem) => `  ${problem}`),
     ])
     .join("\n");

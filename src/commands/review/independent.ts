@@ -1,19 +1,16 @@
 // `review --reviewer`: another agent judges the committed change, and its report becomes the task's review evidence.
-import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { listOf, oneLine } from "../../pack/markdown.ts";
 import { replyIn } from "../../proof/loop/reply.ts";
 import { Refusal, UsageError } from "../../repo/errors.ts";
 import { LOCATION_VARIABLES } from "../../repo/git.ts";
 import { runProcess } from "../../repo/process.ts";
 import { redact } from "../../repo/redact.ts";
+import { ScratchFolder } from "../../repo/scratch-folder.ts";
 import { findProgram } from "../../repo/shell.ts";
 import { counted } from "../../repo/text.ts";
-import { discardFolder } from "../../repo/write.ts";
 import { claimProblems } from "../../review/checks.ts";
-import type { FileChange } from "../../review/diff.ts";
-import { readStage } from "../../review/document.ts";
+import { deletedPaths, type FileChange, pathsOf } from "../../review/diff.ts";
+import { DOCUMENT_LIMIT, readStage } from "../../review/document.ts";
 import { independentPrompt } from "../../review/prompts.ts";
 import { REPORT, type Report } from "../../review/schemas.ts";
 import { reviewedFiles } from "../../review/stages.ts";
@@ -57,14 +54,14 @@ const ARGUMENTS: Record<Reviewer, string[]> = {
 };
 const MAX_DIFF_BYTES = 256 * 1024;
 const TIMEOUT_MS = 300_000;
-const MAX_ANSWER_CHARACTERS = 4 * 2 ** 20;
+const GRAVE = ["high", "critical"];
 const NOTHING_RECORDED = "No review was recorded.";
 
 async function requireReviewable(journal: Journal, task: Task, changes: FileChange[]): Promise<void> {
   const refuse = (paths: string[], problem: string, hint: string): void => {
     if (paths.length > 0) throw new Refusal(`${problem}: ${listOf(paths, 5)}`, hint);
   };
-  const paths = [...new Set(changes.flatMap(({ path, from }) => [path, from ?? path]))];
+  const paths = pathsOf(changes);
   const judge = scopeJudge(task);
   const outside = paths.filter((path) => judge(path) !== "allowed");
   refuse(outside, "the diff goes beyond the task's scope", "Choose a later --base, or widen the scope.");
@@ -81,29 +78,27 @@ async function requireReviewable(journal: Journal, task: Task, changes: FileChan
 
 /** The agent starts in an empty folder, so that the repository's settings, hooks and servers do not reach it. */
 async function reportOf({ env }: Context, reviewer: Reviewer, prompt: string): Promise<Report> {
-  const cwd = mkdtempSync(join(tmpdir(), "agentpack-review-"));
+  using folder = new ScratchFolder();
+  const program = findProgram(reviewer, env, folder.path);
+  if (!program) throw new Refusal(`${reviewer} is not on the PATH`, "Install it, or name the other reviewer.");
   let stdout = "";
-  try {
-    const program = findProgram(reviewer, env, cwd);
-    if (!program) throw new Refusal(`${reviewer} is not on the PATH`, "Install it, or name the other reviewer.");
-    const { exitCode, timedOut, output } = await runProcess([program, ...ARGUMENTS[reviewer]], {
-      cwd,
-      env: { ...env, ...LOCATION_VARIABLES, PWD: cwd },
-      timeoutMs: TIMEOUT_MS,
-      stdin: { text: redact(prompt) },
-      onOutput(stream, text) {
-        if (stream === "stdout" && stdout.length < MAX_ANSWER_CHARACTERS) stdout += text;
-      },
-    });
-    if (timedOut) throw new Refusal(`${reviewer} gave no answer within five minutes`, NOTHING_RECORDED);
-    if (exitCode !== 0)
-      throw new Refusal(`${reviewer} failed: ${oneLine(redact(replyIn(output).text), 500)}`, NOTHING_RECORDED);
-  } finally {
-    discardFolder(cwd);
-  }
+  const { exitCode, timedOut, output } = await runProcess([program, ...ARGUMENTS[reviewer]], {
+    cwd: folder.path,
+    env: { ...env, ...LOCATION_VARIABLES, PWD: folder.path },
+    timeoutMs: TIMEOUT_MS,
+    stdin: { text: redact(prompt) },
+    onOutput(stream, text) {
+      if (stream === "stdout" && stdout.length < DOCUMENT_LIMIT.bytes) stdout += text;
+    },
+  });
+  folder.stopIfAsked();
+  if (timedOut) throw new Refusal(`${reviewer} gave no answer within five minutes`, NOTHING_RECORDED);
+  if (exitCode !== 0)
+    throw new Refusal(`${reviewer} failed: ${oneLine(redact(replyIn(output).text), 500)}`, NOTHING_RECORDED);
   const { text } = replyIn(stdout);
   // Models like to say a word before and after.
-  const reading = readStage(REPORT, /^\{.*\}/ms.exec(text)?.[0] ?? text);
+  const start = text.search(/^\{/m);
+  const reading = readStage(REPORT, start === -1 ? text : text.slice(start, text.lastIndexOf("}") + 1));
   if (!reading.problems) return reading.data;
   throw new Refusal(`the answer of ${reviewer} is not a report: ${listOf(reading.problems, 3)}`, NOTHING_RECORDED);
 }
@@ -141,8 +136,7 @@ export async function independentReview(context: Context, input: Input): Promise
   if (digest === undefined || digest !== (await treeDigest(repo)))
     throw new Refusal("the files changed during the review", NOTHING_RECORDED);
 
-  const deleted = changes.filter(({ status }) => status === "deleted").map(({ path }) => path);
-  const files = reviewedFiles(repo, subject, deleted);
+  const files = reviewedFiles(repo, subject, deletedPaths(changes));
   const unsent = material.files.flatMap(({ path, left_out }) => (left_out ? `${path} was not sent (${left_out})` : []));
   const { base, head } = subject;
   const limitations = [...report.limitations, ...unsent];
@@ -155,7 +149,8 @@ export async function independentReview(context: Context, input: Input): Promise
   if (verdict.status === "incomplete") return verdict;
 
   const command = `agentpack review --reviewer ${reviewer} --base ${base}`;
-  const words = { summary: headline(verdict), content: reportText(verdict, PLAIN_STYLE) };
+  const changesRequested = verdict.findings.some(({ severity }) => GRAVE.includes(severity)) || undefined;
+  const words = { summary: headline(verdict), content: reportText(verdict, PLAIN_STYLE), changesRequested };
   const [record] = journal.update(() => [
     {
       ...evidenceDraft(journal.places, { kind: "review", origin: "observed", ...words, command, exitCode: 0, digest }),

@@ -4,11 +4,20 @@ import type { Edge } from "../../graph/model.ts";
 import { areaOf } from "../../proof/areas.ts";
 import { Refusal } from "../../repo/errors.ts";
 import { git } from "../../repo/git.ts";
-import { type IgnoreRules, isSecret, loadIgnoreRules } from "../../repo/ignore.ts";
+import { type IgnoreRules, isSecret } from "../../repo/ignore.ts";
 import { redact } from "../../repo/redact.ts";
-import { annotated, changedFiles, excerpt, type FileChange, type Lines, redactedLines } from "../../review/diff.ts";
+import {
+  annotated,
+  changedFiles,
+  excerpt,
+  type FileChange,
+  type Lines,
+  pathsOf,
+  redactedLines,
+} from "../../review/diff.ts";
 import type { Depth } from "../../review/stages.ts";
 import { inReadingOrder } from "../graph/describe.ts";
+import { ignoreRules } from "../graph/with-graph.ts";
 import type { Context } from "../operation.ts";
 import { reachOf } from "./reach.ts";
 import type { Subject } from "./subject.ts";
@@ -42,7 +51,7 @@ export interface Material extends Subject {
   commands: string[];
 }
 
-export interface Size {
+interface Size {
   /** Of all the diffs together. */
   characters: number;
   /** A changed symbol of up to this many lines is shown whole. */
@@ -123,10 +132,7 @@ export async function materialOf(
   { size, focus }: { size: Size; focus?: string },
 ): Promise<Material> {
   const { repo } = context;
-  const rules = loadIgnoreRules(repo, await context.config());
-  const pathsOf = (files: FileChange[]): string[] => [
-    ...new Set(files.flatMap(({ path, from }) => [path, from ?? path])),
-  ];
+  const rules = await ignoreRules(context);
   const impact = await reachOf(context, subject, pathsOf(changes).sort());
   const direct = impact.dependents.filter(({ distance }) => distance === 1).map(({ edge }) => edge);
   const { callers = [], tests = [] } = Object.groupBy(direct, ({ source }) =>

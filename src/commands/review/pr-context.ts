@@ -26,7 +26,7 @@ async function subjectOf(context: Context, input: Input): Promise<Subject> {
 
 export async function run(context: Context, input: Input): Promise<Material> {
   requireGit(context);
-  if (input.base) refuseBeside(input, "--base", ["pr"]);
+  if (input.base) refuseBeside(input, "--base", ["pr", "allow_local_fallback"]);
   const subject = await subjectOf(context, input);
   const size = context.reader ? SIZES.light : SIZES.strict;
   return materialOf(context, subject, await requireChanges(context, subject), { size, focus: input.focus });

@@ -3,7 +3,7 @@ import { sensitivityOf } from "../../proof/areas.ts";
 import { Refusal } from "../../repo/errors.ts";
 import { readGitState } from "../../repo/git-state.ts";
 import { counted } from "../../repo/text.ts";
-import type { FileChange } from "../../review/diff.ts";
+import { deletedPaths, type FileChange } from "../../review/diff.ts";
 import { reviewRunbook } from "../../review/prompts.ts";
 import { commentableLines } from "../../review/pull.ts";
 import type { Runs } from "../../review/runs.ts";
@@ -55,8 +55,7 @@ export async function prepare(context: Context, runs: Runs<ReviewRun>, request: 
   ]);
   const unshown = material.files.filter(({ left_out }) => left_out === "no room").length;
   if (unshown > 0) context.warn(`context.md has no room for the diff of ${counted(unshown, "file")}, and names them`);
-  const deleted = changes.filter(({ status }) => status === "deleted").map(({ path }) => path);
-  const run: ReviewRun = { ...runs.blank(), ...subject, depth, deleted, commentable };
+  const run: ReviewRun = { ...runs.blank(), ...subject, depth, deleted: deletedPaths(changes), commentable };
   runs.write(run, "context.md", materialText(material));
   runs.write(run, "runbook.md", reviewRunbook(run, runs.pathOf(run), request.focus));
   runs.write(run, "run.json", run);

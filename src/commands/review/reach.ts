@@ -1,4 +1,5 @@
 // What the change under review reaches, as the reviewed commit has it.
+import { changedNodes } from "../../graph/changes.ts";
 import type { Graph } from "../../graph/graph.ts";
 import { affectedBy, type Impact, usesOfChange } from "../../graph/impact/impact.ts";
 import { testCommands } from "../../graph/test-commands.ts";
@@ -12,7 +13,7 @@ const MOST_TESTS = 8;
 
 /** The ranking of tests needs the working tree's index, so here they are those that use or import the change. */
 async function impactOfCommit(before: Graph, after: Graph, paths: string[]): Promise<Impact> {
-  const uses = await usesOfChange(after, { paths, before });
+  const uses = await usesOfChange(after, { changed: await changedNodes(before, after, paths), before });
   const { changed, dependents, dangling, imports } = uses;
   const reasons = new Map(paths.map((path) => [path, "changed"]));
   for (const { path } of dangling) reasons.getOrInsert(path, "uses what was removed");

@@ -1,3 +1,4 @@
+import { UsageError } from "../../repo/errors.ts";
 import { Runs } from "../../review/runs.ts";
 import type { ReviewRun } from "../../review/stages.ts";
 import type { Reviewer } from "../../review/words.ts";
@@ -42,6 +43,7 @@ export async function run(context: Context, input: Input): Promise<Output> {
     refuseBeside(input, "--reviewer", ["pr", "light", "strict", "list", ...CONTINUING]);
     return independentReview(context, { ...input, reviewer: input.reviewer });
   }
+  if (input.thread !== undefined) throw new UsageError("--thread needs --reviewer, since no other review is a task's");
   if (input.list) {
     refuseBeside(input, "--list", ["pr", ...STARTING, ...CONTINUING]);
     const rowOf = (each: ReviewRun): Listing["runs"][number] => {

@@ -1,17 +1,16 @@
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { Refusal, UsageError } from "../../repo/errors.ts";
 import { isSecret } from "../../repo/ignore.ts";
 import { redactedJson } from "../../repo/redact.ts";
 import { readRepoText } from "../../repo/repository.ts";
-import { readText } from "../../repo/text.ts";
 import { replaceFile } from "../../repo/write.ts";
-import { fitted, readDocument, toonOf } from "../../review/document.ts";
+import { DOCUMENT_LIMIT, fitted, readDocument, toonOf } from "../../review/document.ts";
 import { SCHEMAS } from "../../review/schemas.ts";
 import type { SchemaName } from "../../review/words.ts";
 import { paragraphs } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
-import { outputPath, repoPathOf } from "../user-path.ts";
+import { outputPath, readGivenText, repoPathOf } from "../user-path.ts";
 
 interface Input {
   path?: string;
@@ -33,13 +32,13 @@ interface Output {
 }
 
 /** The user may name any file. A model may name only those of the repository. */
-function fileText(context: Context, typed: string): string {
+async function fileText(context: Context, typed: string): Promise<string> {
   const path = resolve(context.reader ? context.repo.root : context.cwd, typed);
-  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) throw new UsageError(`${typed} is not a file`);
-  if (isSecret(realpathSync(path).replaceAll("\\", "/")))
+  if (existsSync(path) && statSync(path).isFile() && isSecret(realpathSync(path).replaceAll("\\", "/")))
     throw new Refusal(`${typed} holds secrets, so it is not read`);
-  const text = context.reader ? readRepoText(context.repo, repoPathOf(context, path)) : readText(path);
-  if (text === undefined) throw new Refusal(`${typed} links outside the repository`);
+  if (!context.reader) return readGivenText(context, typed, DOCUMENT_LIMIT);
+  const text = readRepoText(context.repo, repoPathOf(context, path), DOCUMENT_LIMIT);
+  if (text === undefined) throw new UsageError(`${typed} is not a file of this repository`);
   return text;
 }
 
@@ -48,7 +47,7 @@ export async function run(context: Context, input: Input): Promise<Output> {
   if (Boolean(path) === Boolean(content)) throw new UsageError("give either content or a path");
   if (input.write_canonical && (!schema || path === "-"))
     throw new UsageError("--write-canonical needs a file and --schema");
-  const text = content || (path === "-" ? await context.readStandardInput() : fileText(context, path!));
+  const text = content || (await fileText(context, path!));
   const requireHeader = input.require_format ?? !input.allow_missing_format;
   const reading = readDocument(text, { allowJson: input.allow_json, requireHeader });
   if (reading.problems) return { ok: false, problems: reading.problems };

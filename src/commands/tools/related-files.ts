@@ -59,7 +59,7 @@ function within(view: View, start: string, depth: number): Related[] {
 
 export function run(context: Context, input: { path: string; depth: number }): Promise<Output> {
   return withGraph(context, async ({ graph }) => {
-    const [{ path }] = await requireNodes(graph, input.path);
+    const [{ path }] = await requireNodes(context, graph, input.path);
     if (!path) throw new UsageError(`${input.path} is not a file of this repository`);
     const related = await graph.ask((view) => within(view, path, input.depth));
     return { path, related: related.slice(0, MOST_FILES), total: related.length };

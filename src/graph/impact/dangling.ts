@@ -12,9 +12,9 @@ function brokenUseLines({ resolver }: View, unit: Unit, { source, target }: Edge
   const name = ownName(target);
   const leadsNowhere = (term: number): boolean =>
     resolver.meaningsOf(unit, term).every(({ kind }) => kind === "outside");
-  const uses = unit.facts.uses.filter(([kind, from, term]) => {
+  const uses = unit.usesIn(source).filter(([kind, , term]) => {
     const isOverride = kind === "implements" && target.kind === "method";
-    return !isOverride && unit.nodeAt(from).id === source.id && unit.nameOf(term) === name && leadsNowhere(term);
+    return !isOverride && unit.nameOf(term) === name && leadsNowhere(term);
   });
   return [...new Set(uses.flatMap(([, , , lines]) => lines))].sort((a, b) => a - b);
 }

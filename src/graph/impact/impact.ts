@@ -1,8 +1,8 @@
 // What a change reaches: its symbols, the code that uses them, and the tests to run.
 import type { Index, IndexedFile } from "../../index/model.ts";
-import { changedNodes, type NodeChange } from "../changes.ts";
+import type { NodeChange } from "../changes.ts";
 import type { Graph } from "../graph.ts";
-import type { Edge } from "../model.ts";
+import type { Edge, GraphNode } from "../model.ts";
 import { type TestCommand, testCommands } from "../test-commands.ts";
 import type { View } from "../view.ts";
 import { danglingUses } from "./dangling.ts";
@@ -11,9 +11,8 @@ import { type TestColumns, testSignals } from "./test-signals.ts";
 import { type RankedTest, rankTests } from "./tests.ts";
 
 interface ImpactRequest {
-  /** Deleted files included. */
-  paths: string[];
-  /** The graph before the change. Without it, every symbol of `paths` counts as modified. */
+  changed: NodeChange[];
+  /** The graph before the change, which tells what a removal has broken. */
   before?: Graph;
   /** How many tests to list besides the changed ones. By default, all that there is evidence for. */
   mostTests?: number;
@@ -30,9 +29,12 @@ export interface Impact {
   commands: TestCommand[];
 }
 
-function everyNodeOf(view: View, paths: string[]): NodeChange[] {
-  const nodes = paths.flatMap((path) => view.unitAt(path)?.nodes() ?? []);
-  return nodes.map((node) => ({ node, change: "modified" }));
+/** Takes `nodes` as changed, with all that lies in them. */
+export async function givenNodes(graph: Graph, nodes: GraphNode[]): Promise<NodeChange[]> {
+  const within = (view: View, { id, path, kind }: GraphNode): GraphNode[] =>
+    (view.unitAt(path)?.nodes() ?? []).filter((inner) => !kind || `${inner.id}.`.startsWith(`${id}.`));
+  const all = await graph.ask((view) => nodes.flatMap((node) => within(view, node)));
+  return Array.from(new Set(all), (node) => ({ node, change: "given" }));
 }
 
 export interface Uses extends Pick<Impact, "changed" | "dependents" | "dangling"> {
@@ -51,10 +53,7 @@ function pathsOfSymbols(changed: NodeChange[]): Set<string | undefined> {
 }
 
 /** What the graph alone says of a change, so it may be that of a commit. */
-export async function usesOfChange(graph: Graph, { paths, before }: ImpactRequest): Promise<Uses> {
-  const changed = before
-    ? await changedNodes(before, graph, paths)
-    : await graph.ask((view) => everyNodeOf(view, paths));
+export async function usesOfChange(graph: Graph, { changed, before }: ImpactRequest): Promise<Uses> {
   const present = changed.filter(({ change }) => change !== "removed").map(({ node }) => node);
   const files = [...new Set(changed.map(({ node }) => node.path!))].flatMap((path) => graph.version.fileAt(path) ?? []);
   const withSymbols = pathsOfSymbols(changed);

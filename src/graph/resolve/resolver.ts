@@ -100,11 +100,12 @@ export class Resolver {
   }
 
   basesOf(definition: Definition): Meaning[] {
-    const { unit, positions } = definition;
+    const { unit, node } = definition;
     if (!isType(definition) && definition.kind !== "module") return [];
     return this.memo.of(definition, 1, () =>
-      unit.facts.uses
-        .filter(([kind, from]) => (kind === "inherits" || kind === "implements") && positions.includes(from))
+      unit
+        .usesIn(node)
+        .filter(([kind]) => kind === "inherits" || kind === "implements")
         .flatMap(([, , term]) => this.meaningsOf(unit, term)),
     );
   }

@@ -7,7 +7,8 @@ import { pathArgument } from "../../repo/shell.ts";
 import type { Runner } from "./runner.ts";
 
 // An attribute such as #[tokio::test], a macro that writes tests, or a module of tests in a file of its own.
-const HOLDS_TESTS = /#\[(\w+::)*(test|rstest|test_case)\b|^\s*\w*test\w*!\s*[({]|#\[cfg\(test\)\]\s*mod \w+;/m;
+const HOLDS_TESTS =
+  /#\[(\w+::)*(test|rstest|test_case)\b|^[ \t]*\w{0,60}test\w{0,60}!\s*[({]|#\[cfg\(test\)\]\s*mod \w+;/m;
 const WHOLE_TARGET = "";
 
 export const cargoTests: Runner = (tree) => {

@@ -2,7 +2,7 @@ import { folderOf, pathFrom } from "../../index/paths.ts";
 import { exactlyOneOf, namesIn, type Runner } from "./runner.ts";
 
 const TEST_FUNCTION = /^func ((?:Test|Example|Fuzz)(?!\p{Ll})[\p{L}\p{N}_]*)\((?!\w+ \*testing\.M\))/gmu;
-const SUITE_METHOD = /^func \([^)]*\) Test/m;
+const SUITE_METHOD = /^func \([^)\n]*\) Test/m;
 const IMPLIED_TAG =
   /^(go1\..*|cgo|gc|gccgo|race|ignore|unix|linux|darwin|windows|\w+bsd|android|ios|js|wasm|wasip1|plan9|solaris|illumos|aix|dragonfly|amd64|386|arm(64)?|ppc64(le)?|riscv64|s390x|loong64|mips\w*)$/;
 // Past this, the list costs a reader more than the rest of the package costs to run.
@@ -11,7 +11,7 @@ const WHOLE_PACKAGE = "";
 
 function buildTags(text: string): string[] {
   const constraint = /^\/\/go:build (.*)/m.exec(text)?.[1] ?? "";
-  const required = constraint.replace(/!(\([^)]*\)|[\w.]+)/g, "");
+  const required = constraint.replace(/!(\([^)]{0,200}\)|[\w.]+)/g, "");
   return namesIn(required, /([\w.]+)/g).filter((tag) => !IMPLIED_TAG.test(tag));
 }
 

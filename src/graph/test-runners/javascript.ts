@@ -63,7 +63,7 @@ const FRAMEWORKS: Framework[] = [
   { runner: "bun", mark: importOf("bun:test"), hasGlobals: true, words: ["test"] },
   {
     runner: "deno",
-    mark: /^\s*Deno\.test\b|["'](jsr:)?@std\/testing\/bdd/m,
+    mark: /^[ \t]*Deno\.test\b|["'](jsr:)?@std\/testing\/bdd/m,
     hasGlobals: false,
     configName: /^deno\.jsonc?$/,
     words: ["test"],
@@ -71,10 +71,10 @@ const FRAMEWORKS: Framework[] = [
   { runner: "node", mark: importOf("node:test"), hasGlobals: false, words: ["--test"] },
 ];
 
-const DECLARES_TESTS = /^\s*(await )?(describe|it|test|suite|Deno\.test)(\.\w+)*[(`]/m;
+const DECLARES_TESTS = /^[ \t]*(await )?(describe|it|test|suite|Deno\.test)(\.\w+)*[(`]/m;
 const EXPORTS = /^export\b|\bmodule\.exports\b|^exports\./m;
 // Playwright's `test` is often extended in a file of the project's own, and is told by its fixtures.
-const TAKES_PAGE = /\btest\(.*async \(\{[^}]*\b(page|request|browser)\b/;
+const TAKES_PAGE = /\btest\(.{0,300}async \(\{[^}]{0,300}\b(page|request|browser)\b/;
 const OTHER_FRAMEWORK = /\bcy\.\w+\(|["'](ava|tap|tape|uvu|qunit|@japa\/runner)["']/;
 export const LOCK_FILES = {
   "pnpm-lock.yaml": "pnpm",

@@ -18,7 +18,7 @@ interface TestClasses {
 }
 
 function maven(tree: ProjectTree, { module, sourceSet, names }: TestClasses): Invocation | undefined {
-  const pomAt = (folder: string): string => tree.text(joinPath(folder, "pom.xml")).replace(/<!--.*?-->/gs, "");
+  const pomAt = (folder: string): string => tree.text(joinPath(folder, "pom.xml")).replace(/<!--.*?(-->|$)/gs, "");
   if (!pomAt(module) || sourceSet !== "test") return undefined;
   let folder = module;
   for (const above of foldersUpFrom(module)) {
@@ -54,7 +54,7 @@ function gradleTask(tree: ProjectTree, { module, sourceSet }: TestClasses, scrip
   }
   if (sourceSet === "jvmTest" || sourceSet === "commonTest") return /\bjvm\s*[({]/.test(script) ? "jvmTest" : undefined;
   const declared = new RegExp(
-    `\\b${sourceSet}\\b.*\\b(Test|JvmTestSuite)\\b|<(Test|JvmTestSuite)>.*\\b${sourceSet}\\b`,
+    `\\b${sourceSet}\\b.{0,300}\\b(Test|JvmTestSuite)\\b|<(Test|JvmTestSuite)>.{0,300}\\b${sourceSet}\\b`,
   );
   return declared.test(script) ? sourceSet : undefined;
 }
@@ -88,7 +88,7 @@ function sbt(tree: ProjectTree, { module, sourceSet, names }: TestClasses): Invo
   const inner = pathFrom(build, module);
   const projects = tree
     .text(joinPath(build, "build.sbt"))
-    .matchAll(/\bval (\w+)[^=\n]*=\s*\(?project\b(?:\s*\.?in[\s(]*file\("([^"]*)"\))?/g);
+    .matchAll(/\bval (\w+)\b[^=\n]{0,100}=\s*\(?project\b(?:\s*\.?in[\s(]*file\("([^"]*)"\))?/g);
   const project = [...projects].find(([, name, path]) => joinPath("", path ?? name!) === inner)?.[1];
   if (inner && !project) return undefined;
   const selectors = names.map((name) => `${inner ? `${project}/` : ""}testOnly ${name}`);

@@ -9,8 +9,8 @@ import { exactlyOneOf, literalPattern, namesIn, type Runner } from "./runner.ts"
 
 const DOTNET_TEST = /\[(\w*(Fact|Theory)|Test|TestCase\w*|(Data)?TestMethod)\b/;
 const DOTNET_CLASS = /^([ \t]*)(?:(?:public|internal|sealed|partial|static) +)*class +(\w+)/gm;
-const SWIFT_SUITE = /^(?:@\w+(?:\(.*\))? +|\w+ +)*?(?:class|struct|actor|extension) +(\w+)/gm;
-const SWIFT_FREE_TEST = /^@Test\b[^{]*?\bfunc +(\w+)/gm;
+const SWIFT_SUITE = /^(?:@\w+(?:\(.{0,300}\))? +|\w+ +){0,8}?(?:class|struct|actor|extension) +(\w+)/gm;
+const SWIFT_FREE_TEST = /^@Test\b[^{]{0,2000}?\bfunc +(\w+)/gm;
 const BUILD_FOLDERS = ["build", "_build", "out/build", "cmake-build-debug"];
 
 export const dotnetTests: Runner = (tree) => (path) => {

@@ -1,7 +1,8 @@
 // How the scripts of a package.json call a test runner, so that our command sets it up in the same way.
-import { stringOf, tableOf } from "../../index/manifest.ts";
+import { stringOf } from "../../index/manifest.ts";
 import { joinPath, nameOf } from "../../index/paths.ts";
 import type { ProjectTree } from "../../index/project-tree.ts";
+import { objectOf } from "../../repo/json.ts";
 import { namesIn } from "./runner.ts";
 
 export type RunnerName = "vitest" | "jest" | "mocha" | "playwright" | "bun" | "deno" | "node" | "tsx";
@@ -86,7 +87,7 @@ function callOf(script: string, command: string[]): ScriptCall | undefined {
 
 /** The calls in the scripts of the package in `folder`, those of `test` first. */
 export function scriptCalls(tree: ProjectTree, folder: string): ScriptCall[] {
-  const { test, ...others } = tableOf(tree.json(joinPath(folder, "package.json")).scripts);
+  const { test, ...others } = objectOf(tree.json(joinPath(folder, "package.json")).scripts);
   return Object.entries({ test, ...others }).flatMap(([name, script]) =>
     commandsOf(stringOf(script) ?? "").flatMap((command) => callOf(name, command) ?? []),
   );

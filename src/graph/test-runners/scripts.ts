@@ -24,7 +24,7 @@ export const rubyTests: Runner = (tree) => (path) => {
   }
   if (!/(_test|(^|\/)test_(?!helper\.)[^/]*)\.rb$/.test(path)) return undefined;
   if (has("bin/rails")) return { folder, program: ["bin/rails", "test"], selectors: [file] };
-  if (!/^\s*(def test_|(test|it|describe|should)[ (])/m.test(tree.text(path))) return undefined;
+  if (!/^[ \t]*(def test_|(test|it|describe|should)[ (])/m.test(tree.text(path))) return undefined;
   // Ruby runs one file and takes the rest for its arguments.
   return { folder, program: [...bundled, "ruby", "-Ilib", "-Itest", file], selectors: [] };
 };

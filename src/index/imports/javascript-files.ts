@@ -1,7 +1,8 @@
 // From a path, as JavaScript imports spell it, to a file: extensions, index files and built output.
 
+import type { JsonObject } from "../../repo/json.ts";
 import { firstOf } from "../lazy.ts";
-import { stringsOf, type Table } from "../manifest.ts";
+import { stringsOf } from "../manifest.ts";
 import type { IndexedFile } from "../model.ts";
 import { joinPath } from "../paths.ts";
 import type { ProjectTree } from "../project-tree.ts";
@@ -24,7 +25,7 @@ function withExtension(tree: ProjectTree, stem: string, extensions: string[]): I
   return firstOf(extensions, (extension) => tree.fileAt(stem + extension));
 }
 
-export function moduleFile(tree: ProjectTree, path: string): IndexedFile | undefined {
+function moduleFile(tree: ProjectTree, path: string): IndexedFile | undefined {
   const extension = /\.(jsx?|[cm]js)$/.exec(path)?.[0];
   const exact = extension
     ? withExtension(tree, path.slice(0, -extension.length), SUBSTITUTES[extension]!)
@@ -62,7 +63,7 @@ export function targetFile(tree: ProjectTree, packageFolder: string, targets: st
 }
 
 /** The entry points that a package.json names outside `exports`. */
-export function entryTargets({ typings, types, main, module, source }: Table): string[] {
+export function entryTargets({ typings, types, main, module, source }: JsonObject): string[] {
   return stringsOf([typings, types, main, module, source]);
 }
 

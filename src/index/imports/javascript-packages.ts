@@ -1,7 +1,8 @@
 // Which folder a package's name stands for, and what its package.json exposes.
 import { exports as resolveExports, imports as resolveImports } from "resolve.exports";
+import type { JsonObject } from "../../repo/json.ts";
 import { firstOf, memoised } from "../lazy.ts";
-import { stringOf, type Table, valueAt } from "../manifest.ts";
+import { stringOf, valueAt } from "../manifest.ts";
 import { folderOf, foldersUpFrom, joinPath, nameOf } from "../paths.ts";
 import type { ProjectTree } from "../project-tree.ts";
 import { PNPM_WORKSPACE, packageFolders, packageName } from "../workspaces.ts";
@@ -23,7 +24,7 @@ export function splitSpecifier(specifier: string): [name: string, subpath: strin
 }
 
 /** Where `imports` sends a `#name`, or `exports` a `./subpath`, best first. */
-export function mappedTargets(manifest: Table, entry: string, ownConditions: string[] = []): string[] {
+export function mappedTargets(manifest: JsonObject, entry: string, ownConditions: string[] = []): string[] {
   const resolve = entry.startsWith("#") ? resolveImports : resolveExports;
   const targets = CONDITION_SETS.flatMap((conditions) => {
     try {

@@ -1,5 +1,6 @@
+import { objectOf } from "../../repo/json.ts";
 import { firstOf, lazy, memoised } from "../lazy.ts";
-import { stringsOf, tableOf, valueAt } from "../manifest.ts";
+import { stringsOf, valueAt } from "../manifest.ts";
 import type { IndexedFile } from "../model.ts";
 import { folderOf, foldersUpFrom, joinPath, stemOf } from "../paths.ts";
 import type { ProjectTree } from "../project-tree.ts";
@@ -10,7 +11,7 @@ export function phpImports(tree: ProjectTree): Resolve {
   const prefixesAt = memoised((folder: string) =>
     ["autoload", "autoload-dev"]
       .map((section) => valueAt(tree.json(joinPath(folder, "composer.json")), section, "psr-4"))
-      .flatMap((prefixes) => Object.entries(tableOf(prefixes)))
+      .flatMap((prefixes) => Object.entries(objectOf(prefixes)))
       .flatMap(([prefix, paths]) => stringsOf(paths).map((path) => ({ prefix, folder: joinPath(folder, path) })))
       .sort((a, b) => b.prefix.length - a.prefix.length),
   );

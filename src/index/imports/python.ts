@@ -1,5 +1,6 @@
+import { objectOf } from "../../repo/json.ts";
 import { firstOf, lazy, memoised } from "../lazy.ts";
-import { stringsOf, tableOf, tablesOf, valueAt } from "../manifest.ts";
+import { stringsOf, tablesOf, valueAt } from "../manifest.ts";
 import type { IndexedFile } from "../model.ts";
 import { folderOf, foldersUpFrom, joinPath } from "../paths.ts";
 import { isOwnFile, type ProjectTree } from "../project-tree.ts";
@@ -14,7 +15,7 @@ export function pythonImports(tree: ProjectTree): Resolve {
     packageAt(path) ?? firstOf([".py", ".pyi", ".pyx"], (extension) => tree.fileAt(path + extension));
 
   function declaredRoots(project: string): string[] {
-    const tool = tableOf(tree.toml(joinPath(project, "pyproject.toml")).tool);
+    const tool = objectOf(tree.toml(joinPath(project, "pyproject.toml")).tool);
     return [
       valueAt(tool, "setuptools", "package-dir", ""),
       valueAt(tool, "setuptools", "packages", "find", "where"),

@@ -1,6 +1,7 @@
+import { objectOf } from "../../repo/json.ts";
 import { type CargoTarget, Crates } from "../crates.ts";
 import { memoised } from "../lazy.ts";
-import { stringOf, tableOf, valueAt } from "../manifest.ts";
+import { stringOf, valueAt } from "../manifest.ts";
 import { folderOf, joinPath } from "../paths.ts";
 import type { ProjectTree } from "../project-tree.ts";
 import { cargoDependencies, cargoRootOf } from "../workspaces.ts";
@@ -15,9 +16,9 @@ export function rustImports(tree: ProjectTree): Resolve {
   const librariesSeenBy = memoised((manifest: string) => {
     const libraries = new Map<string, string>();
     for (const [key, own] of cargoDependencies(tree.toml(manifest))) {
-      const root = tableOf(own).workspace ? cargoRootOf(tree, folderOf(manifest)) : undefined;
+      const root = objectOf(own).workspace ? cargoRootOf(tree, folderOf(manifest)) : undefined;
       const shared = root === undefined ? {} : tree.toml(joinPath(root, "Cargo.toml"));
-      const declaration = tableOf(valueAt(shared, "workspace", "dependencies", key) ?? own);
+      const declaration = objectOf(valueAt(shared, "workspace", "dependencies", key) ?? own);
       const path = stringOf(declaration.path);
       const library = path && libraryOf(joinPath(root ?? folderOf(manifest), `${path}/Cargo.toml`));
       if (library) libraries.set(declaration.package ? key.replaceAll("-", "_") : library.name, library.path);

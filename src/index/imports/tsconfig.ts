@@ -1,13 +1,14 @@
 // The options of tsconfig.json and jsconfig.json that bear on imports.
 
+import { type JsonObject, objectOf } from "../../repo/json.ts";
 import { firstOf, memoised } from "../lazy.ts";
-import { stringOf, stringsOf, type Table, tableOf, tablesOf } from "../manifest.ts";
+import { stringOf, stringsOf, tablesOf } from "../manifest.ts";
 import { folderOf, foldersUpFrom, isWithin, joinPath } from "../paths.ts";
 import type { ProjectTree } from "../project-tree.ts";
 import { type FindPackage, mappedTargets, splitSpecifier } from "./javascript-packages.ts";
 
 /** Every path is from the repository's root. */
-export interface CompilerOptions {
+interface CompilerOptions {
   baseUrl?: string;
   paths: [pattern: string, targets: string[]][];
   rootDirs: string[];
@@ -47,7 +48,7 @@ function optionsOf(inherited: Inherited, configFolder: string): CompilerOptions 
   const pathsOf = (key: string): string[] =>
     stringsOf(inherited[key]?.value).map((path) => located(inherited[key]!.folder, path));
   const [baseUrl] = pathsOf("baseUrl");
-  const patterns: Table = tableOf(inherited.paths?.value);
+  const patterns: JsonObject = objectOf(inherited.paths?.value);
   return {
     baseUrl,
     paths: Object.entries(patterns).map(([pattern, targets]) => [
@@ -70,7 +71,7 @@ export function compilerOptionsFinder(
     if (seen.has(config)) return {};
     seen.add(config);
     const { compilerOptions, extends: bases } = tree.json(config);
-    const own = Object.entries(tableOf(compilerOptions)).map(([key, value]) => [
+    const own = Object.entries(objectOf(compilerOptions)).map(([key, value]) => [
       key,
       { value, folder: folderOf(config) },
     ]);

@@ -1,10 +1,11 @@
 // Where execution starts: what manifests declare, and main functions.
 import { ImportResolver } from "../../index/imports/resolver.ts";
-import { stringOf, tableOf, tablesOf, valueAt } from "../../index/manifest.ts";
+import { stringOf, tablesOf, valueAt } from "../../index/manifest.ts";
 import type { Index, IndexedFile } from "../../index/model.ts";
 import { folderOf, joinPath, nameOf } from "../../index/paths.ts";
 import { treeOf } from "../../index/project-tree.ts";
 import { exactTerm, FIELDS, inField } from "../../index/terms.ts";
+import { objectOf } from "../../repo/json.ts";
 import { type FolderTree, highest, isSource } from "./folders.ts";
 import { type Source, sourceAt } from "./source.ts";
 
@@ -41,7 +42,7 @@ function imported(index: Index, manifest: IndexedFile, extension: string, specif
 const packageEntries: Reader = (index, manifest) => {
   const { name, bin, main, exports } = treeOf(index).json(manifest.path);
   const packageName = stringOf(name);
-  const commands = Object.entries(stringOf(bin) ? { [nameOf(packageName ?? "")]: bin } : tableOf(bin));
+  const commands = Object.entries(stringOf(bin) ? { [nameOf(packageName ?? "")]: bin } : objectOf(bin));
   const library = main || exports ? imported(index, manifest, ".js", packageName ?? ".") : undefined;
   return [
     ...commands.map(([command, target]): Declared => {
@@ -58,7 +59,7 @@ const pythonEntries: Reader = (index, manifest) => {
   const fileOf = (target: unknown): IndexedFile | undefined =>
     imported(index, manifest, ".py", stringOf(target)?.split(":")[0] ?? "");
   return [
-    ...Object.entries(tableOf(scripts)).map(
+    ...Object.entries(objectOf(scripts)).map(
       ([name, target]): Declared => ({ role: "command", name, file: fileOf(target) }),
     ),
     { role: "library", name, file: fileOf(name?.toLowerCase().replaceAll("-", "_")) },

@@ -1,10 +1,10 @@
 // What surrounds the source: languages, config, CI, docs, tests, and the tasks that the project defines.
 
-import { tableOf } from "../../index/manifest.ts";
 import type { IndexedFile } from "../../index/model.ts";
 import { languageOf } from "../../index/outlines.ts";
 import { nameOf } from "../../index/paths.ts";
 import { treeOf } from "../../index/project-tree.ts";
+import { objectOf } from "../../repo/json.ts";
 import { type Folder, type FolderTree, highest, isSource } from "./folders.ts";
 
 /** A folder, and how many files of some kind lie under it. */
@@ -79,7 +79,7 @@ function placesOf(root: Folder, kind: keyof typeof KIND_FOLDERS): Place[] {
 
 function tasksOf({ index }: FolderTree, file: IndexedFile): Inventory["tasks"] {
   const name = nameOf(file.path);
-  const scripts = name === "package.json" ? Object.keys(tableOf(treeOf(index).json(file.path).scripts)) : [];
+  const scripts = name === "package.json" ? Object.keys(objectOf(treeOf(index).json(file.path).scripts)) : [];
   const targets = /^(makefile|justfile)$/i.test(name) ? (index.textOf(file).match(MAKE_TARGET) ?? []) : [];
   const names = highest([...new Set([...scripts, ...targets])], (task) => (EVERYDAY.test(task) ? 1 / task.length : 0));
   return names.length > 0 ? [{ path: file.path, names }] : [];

@@ -1,6 +1,7 @@
 // The places where a release is published, and how each one's JSON shows it.
 
-import { stringOf, tableOf, valueAt } from "../../index/manifest.ts";
+import { stringOf, valueAt } from "../../index/manifest.ts";
+import { objectOf } from "../../repo/json.ts";
 import type { Repository } from "../../repo/repository.ts";
 import { repositoryName } from "../../tasks/origin.ts";
 import { npmPackageName } from "./build.ts";
@@ -35,10 +36,10 @@ export const CHANNELS: Record<"npm" | "pypi" | "crates" | "github", Channel> = {
     address: "https://registry.npmjs.org",
     pathOf: (name, { version }) => `/${name.replace("/", "%2f")}/${encodeURIComponent(version)}`,
     faultIn(answer, name, release): string | undefined {
-      const { name: named, version, versions } = tableOf(answer);
+      const { name: named, version, versions } = objectOf(answer);
       return listing(
         named,
-        [version, ...(Array.isArray(versions) ? versions : Object.keys(tableOf(versions)))],
+        [version, ...(Array.isArray(versions) ? versions : Object.keys(objectOf(versions)))],
         name,
         release,
       );
@@ -52,19 +53,19 @@ export const CHANNELS: Record<"npm" | "pypi" | "crates" | "github", Channel> = {
     address: "https://pypi.org",
     pathOf: (name, { version }) => `/pypi/${encodeURIComponent(name)}/${encodeURIComponent(version)}/json`,
     faultIn(answer, name, release): string | undefined {
-      const { name: named, version, yanked } = tableOf(tableOf(answer).info);
+      const { name: named, version, yanked } = objectOf(objectOf(answer).info);
       return listing(named, yanked ? [] : [version], name, release);
     },
   },
   crates: {
     nameOf(repo): unknown {
-      const { name, publish } = tableOf(valueAt(readManifest(repo, "Cargo.toml"), "package"));
+      const { name, publish } = objectOf(valueAt(readManifest(repo, "Cargo.toml"), "package"));
       return publish === false ? undefined : name;
     },
     address: "https://crates.io",
     pathOf: (name, { version }) => `/api/v1/crates/${encodeURIComponent(name)}/${encodeURIComponent(version)}`,
     faultIn(answer, name, release): string | undefined {
-      const { crate, num, yanked } = tableOf(tableOf(answer).version);
+      const { crate, num, yanked } = objectOf(objectOf(answer).version);
       return listing(crate, yanked ? [] : [num], name, release);
     },
   },
@@ -73,7 +74,7 @@ export const CHANNELS: Record<"npm" | "pypi" | "crates" | "github", Channel> = {
     address: "https://api.github.com",
     pathOf: (name, { tag }) => `/repos/${name}/releases/tags/${encodeURIComponent(tag)}`,
     faultIn(answer, name, { tag }): string | undefined {
-      const { tag_name, tagName, draft, isDraft, html_url, url } = tableOf(answer);
+      const { tag_name, tagName, draft, isDraft, html_url, url } = objectOf(answer);
       const [found, page] = [stringOf(tag_name ?? tagName), stringOf(html_url ?? url)?.toLowerCase()];
       if (found !== tag) return found ? `the answer is about ${found}, not ${tag}` : "the answer names no tag";
       if (name && page && !page.includes(`/${name.toLowerCase()}/`)) return `the answer is not about ${name}`;

@@ -3,7 +3,7 @@
 import { chmodSync, copyFileSync, existsSync, writeFileSync } from "node:fs";
 import { basename, extname, join } from "node:path";
 import { PYTHON } from "../../graph/test-runners/python.ts";
-import { tableOf } from "../../index/manifest.ts";
+import { objectOf } from "../../repo/json.ts";
 import type { Repository } from "../../repo/repository.ts";
 import { ScratchFolder } from "../../repo/scratch-folder.ts";
 import { readText } from "../../repo/text.ts";
@@ -50,10 +50,10 @@ function tarball(artifact: string, folder: string): Installation {
   const manifestIn = (place: string): Record<string, unknown> => JSON.parse(readText(join(place, "package.json")));
   writeFileSync(join(folder, "package.json"), '{ "private": true }');
   const smokeTests = (): string[] => {
-    const name = Object.keys(tableOf(manifestIn(folder).dependencies))[0]!;
+    const name = Object.keys(objectOf(manifestIn(folder).dependencies))[0]!;
     const { bin, main, exports } = manifestIn(join(modules, name));
-    const commands = typeof bin === "string" ? [basename(name)] : Object.keys(tableOf(bin));
-    const subpaths = Object.keys(tableOf(exports)).filter((key) => key.startsWith("."));
+    const commands = typeof bin === "string" ? [basename(name)] : Object.keys(objectOf(bin));
+    const subpaths = Object.keys(objectOf(exports)).filter((key) => key.startsWith("."));
     const entry = subpaths.includes(".") ? "." : (subpaths.find((key) => !/\*|\.(json|css)$/.test(key)) ?? ".");
     const isLibrary = main || exports || commands.length === 0 || existsSync(join(modules, name, "index.js"));
     writeFileSync(join(folder, "smoke-test.mjs"), `await import(${JSON.stringify(name + entry.slice(1))});\n`);

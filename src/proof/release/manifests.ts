@@ -1,9 +1,10 @@
 // The names and versions that a project states.
 import { type ParseError, parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
-import { stringOf, type Table, tableOf, valueAt } from "../../index/manifest.ts";
+import { stringOf, valueAt } from "../../index/manifest.ts";
 import type { Config } from "../../repo/config.ts";
 import { Refusal } from "../../repo/errors.ts";
+import { type JsonObject, objectOf } from "../../repo/json.ts";
 import { type Repository, readRepoText } from "../../repo/repository.ts";
 
 export interface StatedVersion {
@@ -23,13 +24,13 @@ const ASSIGNED_VERSION = /^(?:[\w ]* )?_*version_*["']?\s*(?::\s*\w+\s*)?[:=]\s*
 const BARE_VERSION = /^v?(\d+\.\d[\w.+-]*)$/;
 
 /** A JSON or TOML file; empty if it is missing. */
-export function readManifest(repo: Repository, path: string): Table {
+export function readManifest(repo: Repository, path: string): JsonObject {
   const text = readRepoText(repo, path);
   if (text === undefined) return {};
   const errors: ParseError[] = [];
   try {
     const document = path.endsWith(".toml") ? parseToml(text) : parseJson(text, errors, { allowTrailingComma: true });
-    if (errors.length === 0) return tableOf(document);
+    if (errors.length === 0) return objectOf(document);
   } catch {
     // Reported below, as for JSON.
   }

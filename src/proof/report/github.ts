@@ -1,8 +1,8 @@
 // The issue and pull request of a task, from JSON that the user saved. Their bodies are never kept.
 
-import { stringOf, tableOf } from "../../index/manifest.ts";
+import { stringOf } from "../../index/manifest.ts";
 import { Refusal } from "../../repo/errors.ts";
-import { parsedObject } from "../../repo/json.ts";
+import { objectOf, parsedObject } from "../../repo/json.ts";
 import { redactedJson } from "../../repo/redact.ts";
 import type { Repository } from "../../repo/repository.ts";
 import { readState, writeState } from "../../repo/state.ts";
@@ -27,7 +27,7 @@ function stateName(taskId: string): string {
 
 /** Takes the shape of `gh … view --json` and that of the REST API. */
 export function githubItemOf(json: unknown): GithubItem | undefined {
-  const { number, title, url, html_url } = tableOf(json);
+  const { number, title, url, html_url } = objectOf(json);
   if (!Number.isSafeInteger(number) || typeof title !== "string") return undefined;
   return {
     number: number as number,
