@@ -1,7 +1,7 @@
 import { CONFIG_SECTIONS } from "./config-keys.ts";
 import { UsageError } from "./errors.ts";
 import { type ValuesOf, valuesOf } from "./fields.ts";
-import { checkDepth, isObject, type JsonObject, MAX_DEPTH } from "./json.ts";
+import { isObject, type JsonObject } from "./json.ts";
 import { MIB } from "./read.ts";
 import { type Repository, readRules, STATE_FOLDER } from "./repository.ts";
 
@@ -11,15 +11,8 @@ export type Config = { [Section in keyof typeof CONFIG_SECTIONS]: ValuesOf<(type
 
 /** `path` names the file in a message. */
 export async function parseToml(text: string, path: string): Promise<JsonObject> {
-  const { parse, TomlError } = await import("smol-toml");
-  try {
-    const document = parse(text, { maxDepth: MAX_DEPTH });
-    checkDepth(document, path);
-    return document;
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    throw new UsageError(`${path}, line ${error.line}: ${error.message.split("\n")[0]}`);
-  }
+  const { parsedToml } = await import("./toml.ts");
+  return parsedToml(text, path, { refusal: (problem) => new UsageError(problem) });
 }
 
 export function tableAt(document: JsonObject, section: string): JsonObject {

@@ -32,6 +32,10 @@ const ENCODINGS: Encoding[] = [
   { byteOrderMark: Buffer.of(), ...BYTEWISE },
 ];
 
+export function notWritten(problem: string, hint = "Mend the file, then run the command again."): Refusal {
+  return new Refusal(`${problem}, so nothing was written`, hint);
+}
+
 export const lineEndOf = (text: string): string => /\r?\n/.exec(text)?.[0] ?? "\n";
 
 /** `edit` gets the file's code units, in which ASCII reads as itself. What it inserts goes through `spelled`. */

@@ -2,8 +2,7 @@
 // byte; jsonc-parser's own `modify` moves comments and reformats neighbouring lines.
 
 import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode, visit } from "jsonc-parser";
-import { Refusal } from "./errors.ts";
-import { editedInPlace, lineEndOf } from "./in-place.ts";
+import { editedInPlace, lineEndOf, notWritten } from "./in-place.ts";
 import { MAX_DEPTH, tooDeep } from "./json.ts";
 
 export type JsonPath = (string | number)[];
@@ -48,10 +47,7 @@ export class JsonDocument {
 
   #refuse(offset: number, problem: string): never {
     const line = this.text.slice(0, offset).split("\n").length;
-    throw new Refusal(
-      `${this.file}, line ${line}: ${problem}, so nothing was written`,
-      "Mend the file, then run the command again.",
-    );
+    throw notWritten(`${this.file}, line ${line}: ${problem}`);
   }
 
   #parse(): void {

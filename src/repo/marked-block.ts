@@ -1,8 +1,8 @@
 // Our marked block in someone else's file. All else is kept byte for byte, in whatever encoding it has.
+
 import { join } from "node:path";
-import { Refusal } from "./errors.ts";
 import { type FileEdit, planEdit } from "./file-edits.ts";
-import { editedInPlace, lineEndOf } from "./in-place.ts";
+import { editedInPlace, lineEndOf, notWritten } from "./in-place.ts";
 import type { Repository } from "./repository.ts";
 
 /** The block in the file at `path` that runs from the line `start` to the line `end`. Markers are ASCII. */
@@ -31,8 +31,8 @@ function partsOf(text: string, { path, start, end }: MarkedBlock): Parts {
   if (starts.length + ends.length === 0) return { above: text, block: "", below: "" };
   if (starts.length !== 1 || ends.length !== 1 || ends[0]!.index < starts[0]!.index) {
     const line = text.slice(0, (starts.at(-1) ?? ends[0])!.index).split("\n").length;
-    throw new Refusal(
-      `${path}, line ${line}: the markers of agentpack's block are broken, so nothing was written`,
+    throw notWritten(
+      `${path}, line ${line}: the markers of agentpack's block are broken`,
       `Leave one "${start}" with one "${end}" below it, or remove them all.`,
     );
   }

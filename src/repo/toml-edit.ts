@@ -1,26 +1,16 @@
 // One table of ours in someone's TOML. It has no markers, because programs that rewrite the file add their own tables
 // between them. Every edit is checked by parsing it.
 
-import { parse, stringify, TomlError } from "smol-toml";
-import { Refusal } from "./errors.ts";
-import { editedInPlace, lineEndOf } from "./in-place.ts";
-import { checkDepth, type JsonObject, MAX_DEPTH } from "./json.ts";
+import { stringify } from "smol-toml";
+import { editedInPlace, lineEndOf, notWritten } from "./in-place.ts";
+import type { JsonObject } from "./json.ts";
 import { appended, removed } from "./marked-block.ts";
+import { parsedToml } from "./toml.ts";
 
 export type TablePath = [name: string] | [section: string, name: string];
 
-export function parsedToml(text: string, file: string): JsonObject {
-  try {
-    const document = parse(text, { integersAsBigInt: "asNeeded", maxDepth: MAX_DEPTH });
-    checkDepth(document, file);
-    return document;
-  } catch (error) {
-    if (!(error instanceof TomlError)) throw error;
-    throw new Refusal(
-      `${file}, line ${error.line}: ${error.message.split("\n")[0]}, so nothing was written`,
-      "Mend the file, then run the command again.",
-    );
-  }
+export function documentOf(text: string, file: string): JsonObject {
+  return parsedToml(text, file, { refusal: notWritten, integersAsBigInt: "asNeeded" });
 }
 
 function split(document: JsonObject, [section, name]: TablePath): { ours?: JsonObject; theirs: JsonObject } {
@@ -68,17 +58,17 @@ export function withTable(bytes: Buffer, file: string, path: TablePath, given: J
     const values: JsonObject | undefined = given && JSON.parse(spelled(JSON.stringify(given)));
     const isDone = (ours?: JsonObject): boolean =>
       Bun.deepEquals(ours && { ...ours }, values && { ...ours, ...values });
-    const before = split(parsedToml(text, file), path);
+    const before = split(documentOf(text, file), path);
     if (isDone(before.ours)) return text;
     const edited = values ? withKeys(text, path, values) : withoutTable(text, path);
     try {
-      const after = split(parsedToml(edited, file), path);
+      const after = split(documentOf(edited, file), path);
       if (isDone(after.ours) && Bun.deepEquals(after.theirs, before.theirs)) return edited;
     } catch {
       // The refusal below names the cause better than the parser would.
     }
-    throw new Refusal(
-      `${file}: ${path.join(".")} cannot be edited in the form that it has, so nothing was written`,
+    throw notWritten(
+      `${file}: ${path.join(".")} cannot be edited in the form that it has`,
       `Write ${path.length > 1 ? "each entry of " : ""}${path[0]} as a table of its own, under a header such as [${path.join(".")}].`,
     );
   });

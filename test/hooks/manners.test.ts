@@ -56,21 +56,16 @@ test("hook is in the help, and has its own", () => {
   expect(repo.ok(["hook", "--help"])).toContain("--event NAME");
 });
 
-test("input that makes no sense gets silence, unless it may be an edit", () => {
+test("input that makes no sense gets no reply, unless it may be an edit", () => {
   const repo = hookedRepository(BLOCK);
-  const odd = [
-    "",
-    "{",
-    "[]",
-    "null",
-    '{"hook_event_name":"Notification"}',
-    '{"hook_event_name":"UserPromptSubmit","prompt":7}',
-  ];
+  const odd = ["", '{"hook_event_name":"Notification"}', '{"hook_event_name":"UserPromptSubmit","prompt":7}'];
   for (const input of odd)
     expect(runHook(repo, input, { args: ["--later-flag", "--host", "unknown"] })).toBeUndefined();
-  expect(HOSTS.claude.denial(runHook(repo, "{", { args: ["--event", "PreToolUse"] }))).toContain(
-    "hook-input-unreadable",
-  );
+  for (const stdin of ["{", "[]", "null"]) {
+    const stderr = "agentpack hook: standard input is not a JSON object\n";
+    expect(repo.run(["hook"], { stdin })).toEqual({ exitCode: 0, stdout: "", stderr });
+    expect(repo.ok(["hook", "--event", "PreToolUse"], { stdin })).toContain("hook-input-unreadable");
+  }
 });
 
 test("input as PowerShell writes it is read", () => {

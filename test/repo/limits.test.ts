@@ -55,6 +55,11 @@ test("a config that is a link to the outside is refused, not passed over", () =>
   expect(sandbox.run(ROUTE).stderr).toContain("config.toml is a link that leads outside");
 });
 
+test.each(["“block”", '\u00a0"block"'])("a pasted %s in the config is pointed out", (value) => {
+  const { stderr } = small({ ".agentpack/config.toml": `[gate]\nmode =${value}\n` }).run(ROUTE);
+  expect(stderr).toMatch(/config.toml, line 2: .*curly quote or a no-break space/);
+});
+
 test("a compiled git hook is left alone", () => {
   const sandbox = small();
   sandbox.hugeFile(".git/hooks/pre-commit");

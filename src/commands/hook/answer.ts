@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import type { HookAnswer, HookEvent, HookKind, Payload } from "../../hosts/dialect.ts";
 import { DIALECTS, hostOf } from "../../hosts/dialects.ts";
 import type { DialectName } from "../../hosts/hook-hosts.ts";
-import { describeFailure } from "../../repo/errors.ts";
+import { describeFailure, Refusal } from "../../repo/errors.ts";
 import { checkDepth, parsedObject } from "../../repo/json.ts";
 import { MIB } from "../../repo/read.ts";
 import { governingRepository, isInitialized, nativePath, type Repository } from "../../repo/repository.ts";
@@ -70,7 +70,9 @@ async function withOwedResume(chat: Chat, kind: HookKind, answer: HookAnswer): P
 }
 
 async function readPayload(surface: Surface): Promise<Payload | undefined> {
-  const payload = parsedObject(await surface.readStandardInput(INPUT_LIMIT));
+  const text = await surface.readStandardInput(INPUT_LIMIT);
+  const payload = parsedObject(text);
+  if (!payload && text.trim() !== "") throw new Refusal("standard input is not a JSON object");
   checkDepth(payload, INPUT_LIMIT.name);
   return payload;
 }

@@ -2,7 +2,7 @@
 import { editedJson } from "../../repo/json-edit.ts";
 import { STATE_FOLDER } from "../../repo/repository.ts";
 import { decodeText } from "../../repo/text.ts";
-import { parsedToml, withTable } from "../../repo/toml-edit.ts";
+import { documentOf, withTable } from "../../repo/toml-edit.ts";
 import { existsAt, type Part, type Site } from "./part.ts";
 
 export const LEDGER_TOOL_CONFIG = `${STATE_FOLDER}/config.json`;
@@ -25,7 +25,7 @@ function withoutServers(bytes: Buffer, path: string): Buffer {
       for (const name of itsNames(json.get(["mcpServers"]))) json.remove(["mcpServers", name]);
     });
   }
-  const names = itsNames(parsedToml(decodeText(bytes), path).mcp_servers);
+  const names = itsNames(documentOf(decodeText(bytes), path).mcp_servers);
   return names.reduce((text, name) => withTable(text, path, ["mcp_servers", name], undefined), bytes);
 }
 

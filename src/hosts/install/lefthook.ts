@@ -1,7 +1,6 @@
 // Our command in lefthook's YAML. `lefthook install` sets aside any hook script that is not its own.
 
-import { Refusal } from "../../repo/errors.ts";
-import { editedInPlace, lineEndOf } from "../../repo/in-place.ts";
+import { editedInPlace, lineEndOf, notWritten } from "../../repo/in-place.ts";
 import { decodeText } from "../../repo/text.ts";
 import { existsAt, type Part, type Site } from "./part.ts";
 
@@ -83,7 +82,7 @@ function read(text: string, hook: string): { ours: unknown; theirs: Config } {
 function withCommand(bytes: Buffer, path: string, hook: string, run: string | undefined): Buffer {
   const keys = [hook, "commands", "agentpack"];
   const refuse = (problem: string): never => {
-    throw new Refusal(`${path}: ${problem}, so nothing was written`, "Mend the file, or pass --no-git-hooks.");
+    throw notWritten(`${path}: ${problem}`, "Mend the file, or pass --no-git-hooks.");
   };
   const parsed = (candidate: Buffer): ReturnType<typeof read> => {
     try {
