@@ -1,7 +1,7 @@
 import { chosenHosts, installedOrDetected } from "../../hosts/install/choose.ts";
 import type { Context } from "../operation.ts";
-import { installHosts } from "./install.ts";
-import { type Report, renderReport, siteFor, withPathNote } from "./installing.ts";
+import { installAndReport } from "./install.ts";
+import { type Report, renderReport, siteFor } from "./installing.ts";
 
 export interface Input {
   agent: string[];
@@ -12,7 +12,7 @@ export interface Input {
 export async function run(context: Context, input: Input): Promise<Report> {
   const site = await siteFor(context, input);
   const hosts = chosenHosts(site, input.agent, () => installedOrDetected(site));
-  return withPathNote(context, installHosts(site, hosts, input.dry_run));
+  return installAndReport(context, site, hosts, input.dry_run);
 }
 
 export const render = (report: Report): string => renderReport(report, "Repaired");
