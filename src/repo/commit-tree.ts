@@ -16,6 +16,22 @@ export interface CommitFile {
 const MOST_NAMED = 200;
 const REGULAR_FILE = /^100\d+ blob (\w+) +(\S+)\t(.*)$/s;
 
+/** The blobs that git has, of those asked for. */
+export async function readBlobs(repo: Repository, ids: string[]): Promise<Map<string, Buffer>> {
+  const blobs = new Map<string, Buffer>();
+  if (ids.length === 0) return blobs;
+  const output = await gitBytes(repo, ["cat-file", "--batch", "--buffer"], {
+    input: `${[...new Set(ids)].join("\n")}\n`,
+  });
+  for (let at = 0; at < output.length; ) {
+    const start = output.indexOf("\n", at) + 1;
+    const [id, , size] = output.toString("latin1", at, start - 1).split(" ");
+    if (size !== undefined) blobs.set(id!, output.subarray(start, start + Number(size)));
+    at = size === undefined ? start : start + Number(size) + 1;
+  }
+  return blobs;
+}
+
 export class CommitTree {
   private constructor(
     readonly repo: Repository,
@@ -41,21 +57,18 @@ export class CommitTree {
   /** The bytes of those of `paths` that the commit has, with one run of git. */
   async read(paths: string[]): Promise<Map<string, Uint8Array>> {
     const wanted = paths.flatMap((path) => this.files.get(path) ?? []);
-    const contents = new Map<string, Uint8Array>();
-    if (wanted.length === 0) return contents;
-    const input = wanted.map(({ object }) => `${object}\n`).join("");
-    const output = await gitBytes(this.repo, ["cat-file", "--batch", "--buffer"], { input });
-    let at = 0;
-    for (const { path } of wanted) {
-      const start = output.indexOf("\n", at) + 1;
-      const size = Number(output.toString("latin1", at, start).split(" ")[2]);
-      if (Number.isNaN(size)) {
-        throw new Refusal(`this clone lacks ${path} of commit ${this.commit}`, "Fetch it with: git fetch --refetch");
-      }
-      contents.set(path, output.subarray(start, start + size));
-      at = start + size + 1;
+    const blobs = await readBlobs(
+      this.repo,
+      wanted.map(({ object }) => object),
+    );
+    const lacking = wanted.find(({ object }) => !blobs.has(object));
+    if (lacking) {
+      throw new Refusal(
+        `this clone lacks ${lacking.path} of commit ${this.commit}`,
+        "Fetch it with: git fetch --refetch",
+      );
     }
-    return contents;
+    return new Map(wanted.map(({ path, object }) => [path, blobs.get(object)!]));
   }
 
   /** With LF line ends, and not yet redacted. Undefined if the commit has no such file. */

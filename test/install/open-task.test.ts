@@ -10,3 +10,14 @@ test("what init and install write is no work of an open task, until it changes a
   expect(changedIn(repo.commit("Set up"))).toEqual(["CLAUDE.md"]);
   expect(changedIn(repo.write({ "AGENTS.md": "Other rules\n" }))).toEqual(["AGENTS.md", "CLAUDE.md"]);
 });
+
+test.each(["uninstall", "migrate --agent codex", "doctor --fix --advisory --agent codex"])(
+  "nor is what %s writes",
+  (line) => {
+    const repo = repository({ ...FILES, "GEMINI.md": "Rules\n", "AGENTS.md": "Rules\n" });
+    repo.ok(["install", "--agent", "gemini"]);
+    begin(repo.commit("Set up")).ok(line.split(" "));
+    expect(repo.git("status", "--short")).toMatch(/GEMINI|AGENTS/);
+    expect(changedIn(repo)).toEqual([]);
+  },
+);

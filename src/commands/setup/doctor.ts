@@ -10,6 +10,7 @@ import { checkAnyAgent, checkHosts } from "./doctor/hosts.ts";
 import { checkHook, checkServer } from "./doctor/probes.ts";
 import { checkExecutable, checkGit } from "./doctor/programs.ts";
 import { checkIgnoreBlock, checkIndex, checkJournal, checkOlderTools, checkThreads } from "./doctor/state.ts";
+import { apartFromWork } from "./installing.ts";
 
 interface Input {
   agent: string[];
@@ -73,7 +74,7 @@ export async function run(context: Context, input: Input): Promise<Output> {
   const [fixed, refusals]: [string[], Finding[]] = [[], []];
   for (const { area, message, mend } of input.fix ? first.filter(({ mend }) => mend) : []) {
     const refused = await examine(area, async () => {
-      await mend!();
+      await apartFromWork(context, { global: false }, false, mend!);
       fixed.push(message);
       return [];
     });

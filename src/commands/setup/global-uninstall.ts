@@ -5,7 +5,7 @@ import { uninstallHosts } from "./uninstall.ts";
 
 export async function run(context: Context, input: Input): Promise<Report> {
   const site = await siteFor(context, { global: true });
-  return uninstallHosts(site, targetsOf(site, input), input.dry_run);
+  return uninstallHosts(context, site, targetsOf(site, input), input.dry_run);
 }
 
 export { render } from "./uninstall.ts";

@@ -4,14 +4,12 @@ import { projectChecks } from "../../proof/checks.ts";
 import { CONFIG_PATH, loadConfig } from "../../repo/config.ts";
 import { Refusal, UsageError } from "../../repo/errors.ts";
 import { counted } from "../../repo/text.ts";
-import { apartFromTasks } from "../../tasks/interlude.ts";
 import type { Check } from "../../tasks/task.ts";
 import { columns, paragraphs, section } from "../layout.ts";
 import type { Context } from "../operation.ts";
-import { openJournal } from "../tasks/open-journal.ts";
 import { planInit } from "./init-plan.ts";
 import type * as install from "./install.ts";
-import { carryOut, describeReport, type Report, siteFor, withPathNote } from "./installing.ts";
+import { apartFromWork, carryOut, describeReport, type Report, siteFor, withPathNote } from "./installing.ts";
 import { hasSharedCache, readSharedCache, SHARED_CACHE_PATH, writeSharedCache } from "./shared-cache.ts";
 import * as summarize from "./summarize.ts";
 
@@ -48,8 +46,7 @@ export async function run(context: Context, input: Input): Promise<Initialised> 
     const question = describeReport({ ...plan, notes: [] }, "");
     if (needsConsent && !(await context.confirm(question))) throw new Refusal("nothing was written");
   }
-  using journal = openJournal(context);
-  const report = await apartFromTasks(journal, () => reportOf(false));
+  const report = await apartFromWork(context, site, false, () => reportOf(false));
   await readSharedCache(context);
   const index = await summarize.run(context, { refresh: false });
   if (input.share_cache) await writeSharedCache(context);

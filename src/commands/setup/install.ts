@@ -3,11 +3,9 @@ import { chosenHosts } from "../../hosts/install/choose.ts";
 import type { Site } from "../../hosts/install/part.ts";
 import { type InstallOptions, type Plan, planInstall } from "../../hosts/install/plan.ts";
 import { UsageError } from "../../repo/errors.ts";
-import { apartFromTasks } from "../../tasks/interlude.ts";
 import type { Context } from "../operation.ts";
-import { openJournal } from "../tasks/open-journal.ts";
 import { planConfig } from "./init-plan.ts";
-import { carryOut, type Report, renderReport, siteFor, withPathNote } from "./installing.ts";
+import { apartFromWork, carryOut, type Report, renderReport, siteFor, withPathNote } from "./installing.ts";
 
 export interface Input {
   agent: string[];
@@ -29,7 +27,6 @@ export function installHosts(
   return carryOut(site, plan, dryRun);
 }
 
-/** `installHosts` for a command. What it writes in a repository is no work of a task that is open there. */
 export async function installAndReport(
   context: Context,
   site: Site,
@@ -37,10 +34,10 @@ export async function installAndReport(
   dryRun: boolean,
   options?: InstallOptions,
 ): Promise<Report> {
-  const install = (): Promise<Report> => withPathNote(context, installHosts(site, hosts, dryRun, options));
-  if (dryRun || site.global) return install();
-  using journal = openJournal(context);
-  return await apartFromTasks(journal, install);
+  return withPathNote(
+    context,
+    await apartFromWork(context, site, dryRun, () => installHosts(site, hosts, dryRun, options)),
+  );
 }
 
 export async function run(context: Context, input: Input): Promise<Report> {

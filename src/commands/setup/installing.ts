@@ -10,8 +10,10 @@ import { UsageError } from "../../repo/errors.ts";
 import type { EditAction } from "../../repo/file-edits.ts";
 import { requireProject } from "../../repo/repository.ts";
 import { findProgram } from "../../repo/shell.ts";
+import { apartFromTasks } from "../../tasks/interlude.ts";
 import { columns, paragraphs } from "../layout.ts";
 import type { Context } from "../operation.ts";
+import { openJournal } from "../tasks/open-journal.ts";
 
 export interface Report {
   /** The repository's, or the home folder. */
@@ -36,6 +38,18 @@ export function carryOut(site: Site, makePlan: () => Plan, dryRun: boolean): Rep
   const { hosts, edits, notes } = dryRun || !changesAnything(site, preview) ? preview : applyPlan(site, makePlan);
   const root = site.global ? site.home : site.repo.root;
   return { root, agents: hosts, files: filesOf(site, edits), notes, applied: !dryRun };
+}
+
+/** What `write` changes in a repository is no work of a task that is open there. */
+export async function apartFromWork<Result extends Pick<Report, "files">>(
+  context: Context,
+  site: Pick<Site, "global">,
+  dryRun: boolean,
+  write: () => Result | Promise<Result>,
+): Promise<Result> {
+  if (dryRun || site.global) return write();
+  using journal = openJournal(context);
+  return await apartFromTasks(journal, write);
 }
 
 /** Which of the tools that also go by our name `program` is, judged without running it. */

@@ -11,7 +11,7 @@ import { readText } from "../../repo/text.ts";
 import { discardFolder } from "../../repo/write.ts";
 import type { Context } from "../operation.ts";
 import { planTemplateRemoval } from "./init-plan.ts";
-import { carryOut, type Report, renderReport, siteFor } from "./installing.ts";
+import { apartFromWork, carryOut, type Report, renderReport, siteFor } from "./installing.ts";
 import type { Input } from "./repair.ts";
 import { planSharedCacheRemoval } from "./shared-cache.ts";
 
@@ -27,10 +27,17 @@ function removeSpareState(site: Site): void {
 }
 
 /** Without `chosen`, every host. */
-export function uninstallHosts(site: Site, chosen: InstallTarget[] | undefined, dryRun: boolean): Report {
+export async function uninstallHosts(
+  context: Context,
+  site: Site,
+  chosen: InstallTarget[] | undefined,
+  dryRun: boolean,
+): Promise<Report> {
   const whenLast = (): FileEdit[] =>
     site.global ? [] : [...planTemplateRemoval(site.repo), ...planSharedCacheRemoval(site.repo)];
-  const report = carryOut(site, () => planUninstall(site, chosen, whenLast), dryRun);
+  const report = await apartFromWork(context, site, dryRun, () =>
+    carryOut(site, () => planUninstall(site, chosen, whenLast), dryRun),
+  );
   if (report.applied && report.agents.length > 0) removeSpareState(site);
   return report;
 }
@@ -38,7 +45,7 @@ export function uninstallHosts(site: Site, chosen: InstallTarget[] | undefined, 
 export async function run(context: Context, input: Input): Promise<Report> {
   const site = await siteFor(context, input);
   const isEveryHost = input.agent.length === 0 || input.agent.some((word) => word === "all" || word === "auto");
-  return uninstallHosts(site, isEveryHost ? undefined : chosenHosts(site, input.agent), input.dry_run);
+  return uninstallHosts(context, site, isEveryHost ? undefined : chosenHosts(site, input.agent), input.dry_run);
 }
 
 export const render = (report: Report): string => renderReport(report, "Removed from");

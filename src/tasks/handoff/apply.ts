@@ -1,6 +1,8 @@
 // Bringing a patch into a checkout: first what each file needs, then the writing, then the proof.
+
 import { chmodSync, type Stats, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { readBlobs } from "../../repo/commit-tree.ts";
 import { Refusal } from "../../repo/errors.ts";
 import { tryGit } from "../../repo/git.ts";
 import { pathWithin, type Repository } from "../../repo/repository.ts";
@@ -11,7 +13,7 @@ import { contentOf } from "./delta.ts";
 import type { FileChange, NewContent, Patch } from "./format.ts";
 import { namedPaths, pathFault } from "./paths.ts";
 import type { Swap } from "./swap.ts";
-import { readBlobs, WorkingFiles } from "./working-files.ts";
+import { WorkingFiles } from "./working-files.ts";
 
 /** What the disk can hold, by git's config. */
 interface Abilities {

@@ -2,6 +2,7 @@
 
 import type { Stats } from "node:fs";
 import { basename } from "node:path";
+import { readBlobs } from "../../repo/commit-tree.ts";
 import { Refusal } from "../../repo/errors.ts";
 import type { Repository } from "../../repo/repository.ts";
 import { compareText } from "../../repo/text.ts";
@@ -13,7 +14,7 @@ import { deltaOf } from "./delta.ts";
 import { checkLimit, type FileChange, LIMITS, type Patch, sizeOf } from "./format.ts";
 import { namedPaths, pathFault } from "./paths.ts";
 import { refuseSecretChange, refuseSecretLines } from "./secrets.ts";
-import { readBlobs, WorkingFiles } from "./working-files.ts";
+import { WorkingFiles } from "./working-files.ts";
 
 export interface Capturing {
   maxBytes: number;

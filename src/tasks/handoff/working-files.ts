@@ -1,8 +1,6 @@
 // Reading the files that a patch speaks of, on disk and in git.
 import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { gitBytes } from "../../repo/git.ts";
-import type { Repository } from "../../repo/repository.ts";
 import { foldersAbove } from "./paths.ts";
 
 /** One look at the disk, which never follows a link. Make a new one after writing. */
@@ -45,18 +43,4 @@ export class WorkingFiles {
     }
     return false;
   }
-}
-
-/** The blobs that git has, of those asked for. */
-export async function readBlobs(repo: Repository, ids: string[]): Promise<Map<string, Buffer>> {
-  const blobs = new Map<string, Buffer>();
-  if (ids.length === 0) return blobs;
-  const output = await gitBytes(repo, ["cat-file", "--batch"], { input: `${[...new Set(ids)].join("\n")}\n` });
-  for (let at = 0; at < output.length; ) {
-    const start = output.indexOf("\n", at) + 1;
-    const [id, , size] = output.toString("latin1", at, start - 1).split(" ");
-    if (size !== undefined) blobs.set(id!, output.subarray(start, start + Number(size)));
-    at = size === undefined ? start : start + Number(size) + 1;
-  }
-  return blobs;
 }

@@ -1,3 +1,4 @@
+import type { PlannedFile } from "../../../hosts/install/plan.ts";
 import { describeFailure } from "../../../repo/errors.ts";
 
 export interface Finding {
@@ -7,8 +8,8 @@ export interface Finding {
   message: string;
   /** A command of ours, or a step. All but `ok` have one. */
   fix?: string;
-  /** What `--fix` does about it. */
-  mend?(): unknown;
+  /** What `--fix` does about it. It returns the files that it wrote. */
+  mend?(): Promise<{ files: PlannedFile[] }>;
 }
 
 export type Verdict = Omit<Finding, "area">;

@@ -20,7 +20,7 @@ function verdictsOf(site: Site, hostState: HostState): Verdict[] {
   const command = commandFor(site, hostState);
   if (problem) return [fail(`${title}: ${problem}. Mend that file first`, command)];
   // The user's own settings serve other repositories too, so only a command that says so changes them.
-  const mend = site.global ? undefined : (): unknown => installHosts(site, [host], false);
+  const mend: Verdict["mend"] = site.global ? undefined : async () => installHosts(site, [host], false);
   if (state === "missing") return [fail(`${title}: not installed`, command, mend)];
   const changed = `${title}: our part is missing, changed or outdated in ${namedFiles(files.map(({ path }) => path))}`;
   return [

@@ -24,7 +24,10 @@ export async function checkIndex(context: Context): Promise<Verdict[]> {
 export async function checkIgnoreBlock(context: Context): Promise<Verdict[]> {
   const { file, action } = await ignoreSync.run(context, { dry_run: false, check: true });
   if (action === "keep") return [ok("the rules taken from git are up to date")];
-  const mend = (): unknown => ignoreSync.run(context, { dry_run: false, check: false });
+  const mend: Verdict["mend"] = async () => {
+    await ignoreSync.run(context, { dry_run: false, check: false });
+    return { files: [{ path: file, action }] };
+  };
   return [warn(`the rules that ${file} takes from git are out of date`, "agentpack ignore sync", mend)];
 }
 

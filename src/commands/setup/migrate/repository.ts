@@ -15,8 +15,8 @@ import { snapshotOf } from "../../everyday/snapshot.ts";
 import { columns, paragraphs, section } from "../../layout.ts";
 import type { Context } from "../../operation.ts";
 import { openJournal } from "../../tasks/open-journal.ts";
-import { installHosts } from "../install.ts";
-import { describeReport, type Report, siteFor, withPathNote } from "../installing.ts";
+import { installAndReport } from "../install.ts";
+import { describeReport, type Report, siteFor } from "../installing.ts";
 import type { Setting } from "./older-tool.ts";
 import { isCommand, type Pending, pendingIn, planSettings, takeIn } from "./pending.ts";
 
@@ -97,7 +97,7 @@ export async function migrateRepository(context: Context, options: Options): Pro
       taken.flatMap(({ settings }) => settings),
     ),
   ];
-  const report = await withPathNote(context, installHosts(site, hosts, options.dry_run, { others }));
+  const report = await installAndReport(context, site, hosts, options.dry_run, { others });
   if (!options.dry_run) for (const pending of taken) takeIn(journal, pending);
   const imports = taken.map((pending, at) =>
     reportOf(
