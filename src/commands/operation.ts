@@ -8,7 +8,7 @@ import type { Repository } from "../repo/repository.ts";
 import type { ToolSet } from "./tools/sets.ts";
 
 /** A model that gets the result from a tool call. */
-export interface Reader {
+interface Reader {
   /** What its host passes on whole, as `deliveredSize` measures it. */
   size: number;
   /** A ceiling on a pack's budget. */

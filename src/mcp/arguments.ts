@@ -41,6 +41,18 @@ function actionOf({ choice, actions }: Tool, given: Given, prefix: string): Acti
   return actions[chosen ?? choices[0]!]!;
 }
 
+/** Where they are all that was given, one was meant for an argument, and the answer would be to another question. */
+function unusedIn(given: Given, { choice }: Tool, action: Action, prefix: string): string[] {
+  const taken = [...argumentsOf(action), action.piped ?? []].flat().map(({ name }) => name);
+  const forUs = [choice?.name, ...Object.keys(OPTIONS), ...ADDED_BY_HOSTS];
+  const filled = Object.keys(given).filter((name) => !forUs.includes(name) && isGiven(given[name] || undefined));
+  const unused = filled.filter((name) => !taken.includes(name)).map((name) => prefix + name);
+  if (taken.length > 0 && unused.length > 0 && unused.length === filled.length) {
+    throw new UsageError(`this call does not take ${unused.join(", ")}; it takes ${taken.join(", ")}`);
+  }
+  return unused;
+}
+
 function stepOf(tool: Tool, given: Given, prefix = ""): Step {
   const action = actionOf(tool, given, prefix);
   const known = argumentsOf(action);
@@ -57,15 +69,10 @@ function stepOf(tool: Tool, given: Given, prefix = ""): Step {
     ...Object.fromEntries(known.map((each) => [each.fieldName, each.field])),
   };
   const piped = action.piped && (given[action.piped.name] ?? {});
-  const taken = [...known.map(({ name }) => name), tool.choice?.name, action.piped?.name, ...ADDED_BY_HOSTS];
-  const isUnused = (name: string): boolean =>
-    !taken.includes(name) && !Object.hasOwn(OPTIONS, name) && isGiven(given[name] || undefined);
   return {
     action,
-    unused: Object.keys(given)
-      .filter(isUnused)
-      .map((name) => prefix + name),
     input: valuesOf(fields, values, labelOf),
+    unused: unusedIn(given, tool, action, prefix),
     standardInput: piped === undefined || typeof piped === "string" ? piped : JSON.stringify(piped),
   };
 }
@@ -75,7 +82,9 @@ export function stepsOf(tool: Tool, given: Given): Step[] {
   checkDepth(given, "an argument");
   const { batch } = tool;
   if (!batch) return [stepOf(tool, given)];
-  const items = [given[batch] ?? []].flat();
+  // Models leave out the list around a single item.
+  const isBare = given[batch] === undefined && tool.choice !== undefined && tool.choice.name in given;
+  const items = isBare ? [given] : [given[batch] ?? []].flat();
   if (items.length === 0 || !items.every(isObject)) {
     throw new UsageError(`${batch} must be a list of one or more objects`);
   }

@@ -5,7 +5,7 @@ import { errorCode } from "./errors.ts";
 import { CappedText, LineBuffer } from "./process-output.ts";
 import { endProcessTree } from "./process-tree.ts";
 
-export type Stream = "stdout" | "stderr";
+type Stream = "stdout" | "stderr";
 
 export interface ProcessOptions {
   cwd: string;

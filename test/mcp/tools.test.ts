@@ -3,8 +3,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { decode } from "@toon-format/toon";
 import Ajv from "ajv";
+import { TOOLS } from "../../src/commands/tools/table.ts";
+import { argumentsOf } from "../../src/commands/tools/tool.ts";
 import { countTokens } from "../../src/repo/tokens.ts";
 import { connect } from "../support/mcp.ts";
+import { repository } from "../support/sandbox.ts";
 import { EXPIRY_TASK, INVOICE, SESSION, shop } from "../support/shop.ts";
 
 const CORE = "readiness route_task start_task get_context retrieve_context record update_task check_task".split(" ");
@@ -194,7 +197,12 @@ test("every action of the read-only set answers, and writes nothing but the cach
     expect(annotations).toEqual({ readOnlyHint: true, openWorldHint: name === "get_pr_context" });
     const choice = ["view", "action"].find((key) => key in inputSchema.properties);
     for (const action of inputSchema.properties[choice]?.enum ?? [undefined]) {
-      expect(await server.call(name, { ...usual, ...own[name], [choice]: action })).not.toBe("");
+      const { actions } = TOOLS.find((tool) => tool.name === name);
+      const taken = argumentsOf(actions[action] ?? Object.values(actions)[0]).map((each) => [
+        each.name,
+        usual[each.name],
+      ]);
+      expect(await server.call(name, { ...Object.fromEntries(taken), ...own[name], [choice]: action })).not.toBe("");
     }
   }
   expect(await server.call("pack_context", { task: EXPIRY_TASK, resend: true })).toContain("function refreshSession");
@@ -228,4 +236,12 @@ test("max_files shortens a list, and the rest is counted", async () => {
   repo.write({ "a.txt": "a", "b.txt": "b", [INVOICE]: "changed" });
   const delta = await server.call("get_delta_context", { max_files: 1 });
   expect(delta).toMatch(/2 added, 1 modified.*\n\n +added +a\.txt$/);
+});
+
+test("an argument that a call does not take is named, and refused when it is the only one", async () => {
+  await using server = await connect(repository({ "src/cart.ts": "export function cartTotal() {}\n" }));
+  expect(await server.refused("route_task", { query: "cartTotal" })).toContain("does not take query; it takes task");
+  expect(await server.call("route_task", { task: "cartTotal", limit: 3 })).toEndWith("limit, which had no effect");
+  expect(await server.call("route_task", { task: "cartTotal", query: "", agent_id: "a" })).not.toContain("Warning");
+  expect(await server.call("record", { type: "note", text: "Totals are in cents" })).not.toContain("Warning");
 });

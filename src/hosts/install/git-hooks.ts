@@ -9,7 +9,7 @@ export const REPACK = "agentpack hook --event GitAutoRepack </dev/null >/dev/nul
 export const REPACK_HOOKS = ["post-commit", "post-merge", "post-checkout"];
 
 /** Only the gate's own refusal, exit code 1, stops a commit. */
-export const GIT_HOOK_LINES = {
+const GIT_HOOK_LINES = {
   "pre-commit": "! command -v agentpack >/dev/null || agentpack task gate --staged || [ $? -ne 1 ] || exit 1",
   ...Object.fromEntries(REPACK_HOOKS.map((hook) => [hook, `${REPACK} || true`])),
 };
