@@ -125,3 +125,9 @@ test.each([
   expect([exitCode, snapshot(repo)]).toEqual([1, before]);
   repo.ok(["install", "--agent", "gemini"]);
 });
+
+test("a flag that cannot take effect is not passed over", () => {
+  const repo = project();
+  expect(repo.ok(["install", "--agent", "gemini", "--builder", "--dry-run"])).toContain("no builder was added");
+  expect(repo.run(["install", "--agent", "git-hooks", "--no-git-hooks"]).exitCode).toBe(2);
+});

@@ -24,8 +24,14 @@ export interface Report {
   applied: boolean;
 }
 
-export function siteFor(context: Context, input: { global?: boolean; local_only?: boolean }): Promise<Site> {
+export function siteFor(
+  context: Context,
+  input: { global?: boolean; local_only?: boolean; agent?: string[]; git_hooks?: boolean },
+): Promise<Site> {
   const { repo, env } = context;
+  if (input.git_hooks === false && input.agent?.includes("git-hooks")) {
+    throw new UsageError("--no-git-hooks does not go with --agent git-hooks");
+  }
   if (input.global && input.local_only) throw new UsageError("--local-only is for a repository, and --global is not");
   if (!input.global) requireProject(repo);
   return siteOf(repo, env, { global: input.global, localOnly: input.local_only });

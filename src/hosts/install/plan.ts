@@ -38,6 +38,8 @@ export interface InstallOptions {
   others?: FileEdit[];
 }
 
+const NO_BUILDER = "no builder was added: only Claude Code, Codex and Cursor take one";
+
 const partsOfAll = (site: Site, hosts: InstallTarget[]): Part[] => hosts.flatMap((name) => partsOf(site, name).parts);
 const bringsGitHooks = (name: InstallTarget): boolean => HOSTS[name].bringsGitHooks === true;
 
@@ -115,6 +117,7 @@ export function planInstall(site: Site, chosen: InstallTarget[], options: Instal
     edits,
     notes: [
       ...notes,
+      ...(options.builder && !add.some((part) => part.onRequest) ? [NO_BUILDER] : []),
       ...hosts.flatMap((name) => partsOf(site, name).notes),
       ...[...skipped].map((path) => `${path} is tracked, so a local installation leaves it alone`),
       ...fresh.map((name) => `${HOSTS[name].title}: ${HOSTS[name].next}`),
