@@ -2,6 +2,7 @@
 
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { parse } from "jsonc-parser";
 import { LOCK_FILES } from "../graph/test-runners/javascript.ts";
 import {
   ENVIRONMENTS,
@@ -12,8 +13,9 @@ import {
   PYTHON,
 } from "../graph/test-runners/python.ts";
 import { stringOf } from "../index/manifest.ts";
-import { objectOf, parsedObject } from "../repo/json.ts";
+import { type JsonObject, MAX_DEPTH, objectOf } from "../repo/json.ts";
 import { type Repository, readRepoText } from "../repo/repository.ts";
+import { isNestedOver } from "../tasks/nesting.ts";
 import { isVacuous } from "./vacuous.ts";
 import { virtualEnvironmentIn } from "./virtual-environment.ts";
 
@@ -42,9 +44,15 @@ function firstOfEach(names: Record<CheckName, string[]>, commandFor: (name: stri
   return Object.fromEntries(CHECK_NAMES.map((check) => [check, names[check].map(commandFor).find(Boolean)]));
 }
 
+/** Bun allows comments in it. One that cannot be read names no script. */
+function packageOf(root: Root): JsonObject {
+  const text = root.text("package.json");
+  return isNestedOver(text, MAX_DEPTH) ? {} : objectOf(parse(text));
+}
+
 function javascript(root: Root): CheckCommands {
   if (!root.has("package.json")) return {};
-  const manifest = parsedObject(root.text("package.json")) ?? {};
+  const manifest = packageOf(root);
   const declared = /^(npm|pnpm|yarn|bun)@/.exec(stringOf(manifest.packageManager) ?? "")?.[1];
   const manager = declared ?? Object.entries(LOCK_FILES).find(([name]) => root.has(name))?.[1] ?? "npm";
   return firstOfEach(SCRIPT_NAMES, (name) => {

@@ -123,13 +123,24 @@ async function configuredChecks(repo: Repository): Promise<string[] | null> {
   return commands.length > 0 ? commands : null;
 }
 
-/** The git fields of a task that begins now. Given the paths that git calls `dirty`, it does not hash the whole tree. */
-export async function startingPoint(journal: Journal, dirty?: string[]): Promise<TaskPatch> {
+export interface StartingPoint {
+  /** The git fields of the task. */
+  patch: TaskPatch;
+  /** Its changed set at this moment, if the whole tree was read. */
+  changes?: ChangedSet;
+}
+
+/** For a task that begins now. Given the paths that git calls `dirty`, it does not hash the whole tree. */
+export async function startingPoint(journal: Journal, dirty?: string[]): Promise<StartingPoint> {
   const { commit, branch } = readHead(journal.repo);
   const only = dirty && commit ? await suspectsAmong(journal.repo, dirty) : undefined;
-  const differences =
-    only?.length === 0 ? [] : (await compare(journal.repo, Promise.resolve(commit), only)).differences;
-  return {
+  const compared = only?.length === 0 ? undefined : await compare(journal.repo, Promise.resolve(commit), only);
+  const differences = compared?.differences ?? [];
+  const preexisting = differences.map(({ path }) => path).sort();
+  const changes = only
+    ? undefined
+    : { digest: compared!.tree.digest, base: commit, files: [], preexisting, discarded: [] };
+  const patch = {
     set: {
       startedAt: new Date().toISOString(),
       branch: branch ?? null,
@@ -139,6 +150,7 @@ export async function startingPoint(journal: Journal, dirty?: string[]): Promise
       ...baselinePatch(journal, differences).set,
     },
   };
+  return { patch, changes };
 }
 
 /** The task's own base or, once history has been rewritten, the last commit that it shares with HEAD. */

@@ -1,7 +1,8 @@
 // Beginning, changing and switching tasks. Each function is one update of the journal.
+
 import { Refusal } from "../repo/errors.ts";
 import { readHead } from "../repo/head.ts";
-import { hasCommit, startingPoint } from "./changed-set.ts";
+import { type ChangedSet, hasCommit, startingPoint } from "./changed-set.ts";
 import { focusOf, isPassing, pointerDrafts, requireTask, updateCurrent } from "./current.ts";
 import { redactedData } from "./journal/encode.ts";
 import type { Journal } from "./journal/journal.ts";
@@ -67,9 +68,14 @@ export interface Opening extends Displacing {
   status: "planned" | "in_progress";
 }
 
+export interface Opened extends TaskOutcome {
+  /** Of a new task, so that the caller need not read the tree again. */
+  changes?: ChangedSet;
+}
+
 /** Makes a new task this thread's current one. If the current one has the same text, it is updated instead. */
-export async function openTask(journal: Journal, patch: TaskPatch, opening: Opening): Promise<TaskOutcome> {
-  const start = await startingPoint(journal);
+export async function openTask(journal: Journal, patch: TaskPatch, opening: Opening): Promise<Opened> {
+  const { patch: start, changes } = await startingPoint(journal);
   const blank = blankTask(newId());
   const wanted = textOfTask(patched(blank, redactedData("task", patch)));
   let before: Task | undefined;
@@ -86,7 +92,7 @@ export async function openTask(journal: Journal, patch: TaskPatch, opening: Open
     return { id, created: true, drafts: [...displace(journal, id, opening), ...drafts, ...pointerDrafts(journal, id)] };
   });
   if (before) await noteLoosening(journal, before, outcome.task);
-  return outcome;
+  return { ...outcome, changes: outcome.created ? changes : undefined };
 }
 
 export interface Switching extends Displacing {
@@ -99,7 +105,7 @@ export async function switchTask(journal: Journal, id: string, displacing: Switc
   const { repo, places } = journal;
   const seen = requireTask(journal, id);
   const hasBase = seen.baseHead ? await hasCommit(repo, seen.baseHead) : seen.startedAt !== undefined;
-  const start = hasBase ? {} : await startingPoint(journal);
+  const start = hasBase ? {} : (await startingPoint(journal)).patch;
   const digest = seen.verifiedDigest && !displacing.isUnproven && (await treeDigest(repo));
   return commit(journal, () => {
     const task = requireTask(journal, seen.id);

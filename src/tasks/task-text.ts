@@ -99,7 +99,7 @@ async function record(journal: Journal, seen: TaskText, recording: Recording): P
   const { text, isNew, inPassing } = seen;
   const expected = effectOf(journal, seen);
   if (expected === "none" && alongside.length === 0) return;
-  const start = expected === "create" ? await startingPoint(journal, dirty) : {};
+  const start = expected === "create" ? (await startingPoint(journal, dirty)).patch : {};
   journal.update(() => {
     const focus = focusOf(journal);
     const effect = effectOf(journal, { ...focus, text, isNew, inPassing });

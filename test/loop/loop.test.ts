@@ -65,6 +65,15 @@ describe("work --run", () => {
     expect(work(project(), waved)).toMatchObject({ exitCode: 1, code: "task-ended" });
   });
 
+  test("a runner can neither weaken the config's checks nor approve its own work", () => {
+    const config = (command) => `[checks]\ntest = "${command}"\n`;
+    const weakening = scripted(`printf '${config("test -d src")}' > .agentpack/config.toml; ${put(2)}`);
+    const repo = project({ ".agentpack/config.toml": config(CHECK) });
+    expect(outcome(repo, ["work", TASK, "--run", "--runner", weakening.command]).loop.code).toBe("task-changed");
+    const approving = scripted(`${put(3)}; echo 1 > src/auth.js; ${EXECUTABLE} evidence add --kind review Fine; true`);
+    expect(work(project(), approving).code).toBe("risk-review");
+  });
+
   test("the limits end it", () => {
     const counting = () => scripted(put("-$n"));
     expect(work(project(), counting(), "--max-iterations", "2")).toMatchObject({ exitCode: 1, code: "max-iterations" });

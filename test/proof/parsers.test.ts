@@ -82,11 +82,14 @@ test("each version of a changelog gets its own entry, in any style of heading", 
     (version) => `# v${version}`,
     (version) => `Version ${version}\n~~~~~~~~~~~~~`,
   );
-  holds(heading, fc.array(words, { minLength: 1 }), (headingOf, notes) => {
+  holds(heading, fc.array(words, { minLength: 1 }), fc.constantFrom("\n", "\r"), (headingOf, notes, end) => {
     const bodies = notes.map((text) => `- ${text}\n\n\`\`\`\n# 9.9.9\n\`\`\``);
     const changelog = changelogOf(
       "CHANGES",
-      bodies.map((body, at) => `${headingOf(`1.${at}.0`)}\n\n${body}\n\n`).join(""),
+      bodies
+        .map((body, at) => `${headingOf(`1.${at}.0`)}\n\n${body}\n\n`)
+        .join("")
+        .replaceAll("\n", end),
     );
     expect(changelog.versions.map((version) => changelog.entryOf(version).body)).toEqual(bodies);
   });

@@ -1,7 +1,9 @@
 // Opens a task and packs for it: what `start` and `work` share.
+
 import type { Agent } from "../../hosts/agents.ts";
 import { UsageError } from "../../repo/errors.ts";
-import { openTask, type TaskOutcome } from "../../tasks/lifecycle.ts";
+import { readHead } from "../../repo/head.ts";
+import { type Opened, openTask, type TaskOutcome } from "../../tasks/lifecycle.ts";
 import type { TaskPatch } from "../../tasks/task.ts";
 import { writeTaskFile } from "../../tasks/task-text.ts";
 import { workspaceFolder } from "../context/analysis.ts";
@@ -48,19 +50,21 @@ export async function requestOf(context: Context, input: BeginInput): Promise<Re
   return { text, patch: patchFromFlags(context, { ...input, title: text }) };
 }
 
-async function open(context: Context, input: BeginInput, { patch, text }: Request): Promise<TaskOutcome> {
+async function open(context: Context, input: BeginInput, { patch, text }: Request): Promise<Opened> {
   using journal = openJournal(context, input);
-  const outcome = await openTask(journal, patch, { status: "in_progress", ...(await displacingOf(context, input)) });
-  writeTaskFile(journal, outcome.task, text);
+  const opened = await openTask(journal, patch, { status: "in_progress", ...(await displacingOf(context, input)) });
+  writeTaskFile(journal, opened.task, text);
   mirrorState(context, journal);
-  return outcome;
+  return opened;
 }
 
 export async function begin(context: Context, input: BeginInput, request: Request): Promise<Begun> {
   const { mode, budget, workspace, agent, thread } = input;
-  const outcome = await open(context, input, request);
+  const { changes, ...outcome } = await open(context, input, request);
   const pack = await writePack(context, { mode, budget, workspace, agent, thread });
-  return { ...outcome, pack, guard: input.pack_only ? undefined : judged(await snapshotOf(context, input), input) };
+  if (input.pack_only) return { ...outcome, pack };
+  const drift = changes && { head: readHead(context.repo), changes };
+  return { ...outcome, pack, guard: judged(await snapshotOf(context, input, drift), input) };
 }
 
 export function renderBegun(begun: Begun, style: Style): string {

@@ -7,6 +7,7 @@ import { evaluate } from "../../proof/evaluate.ts";
 import { holdOnTask } from "../../proof/loop/history.ts";
 import { isInitialized } from "../../repo/repository.ts";
 import { focusOf } from "../../tasks/current.ts";
+import type { Drift } from "../../tasks/drift.ts";
 import type { Task } from "../../tasks/task.ts";
 import { type Conflict, footprintOf, threadConflicts } from "../../tasks/threads.ts";
 import { checkPack, repackOptions } from "../context/pack-check.ts";
@@ -70,13 +71,14 @@ function stateOf({ current, text }: Snapshot["task"], proof: Proof): WorkState {
   return proof.has_evidence ? "evidence-only" : "ready-to-continue";
 }
 
-export async function snapshotOf(context: Context, input: ThreadInput): Promise<Snapshot> {
+/** `drift` is the current task's, from a caller that has just read it. */
+export async function snapshotOf(context: Context, input: ThreadInput, drift?: Drift): Promise<Snapshot> {
   const { root } = context.repo;
   using journal = openJournal(context, input);
   const { task, previous } = focusOf(journal);
   const [{ index, freshness, metadata, text }, evaluation] = await Promise.all([
     withIndex(context, async (index) => ({ index, ...(await checkPack(context, journal, index)) })),
-    context.config().then((config) => evaluate(journal, config, { task })),
+    context.config().then((config) => evaluate(journal, config, { task, drift })),
   ]);
   const isOwnPack = task !== undefined && metadata?.task_id === task.id;
   const footprint = footprintOf(index.git, isOwnPack ? metadata.selected_files_meta : []);

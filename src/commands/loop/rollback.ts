@@ -1,6 +1,7 @@
 import { quoteName } from "../../pack/markdown.ts";
 import { type Loop, recordEvent, requireLoop } from "../../proof/loop/history.ts";
-import { lockLoop, rememberDeadEnd } from "../../proof/loop/pass.ts";
+import { lockLoop } from "../../proof/loop/lock.ts";
+import { rememberDeadEnd } from "../../proof/loop/pass.ts";
 import { planRestoration, restore, takeSnapshot } from "../../proof/loop/snapshot.ts";
 import { Refusal, UsageError } from "../../repo/errors.ts";
 import { readHead } from "../../repo/head.ts";

@@ -1,4 +1,4 @@
-import { lockLoop } from "../../proof/loop/pass.ts";
+import { lockLoop } from "../../proof/loop/lock.ts";
 import { requireTask } from "../../tasks/current.ts";
 import type { Context } from "../operation.ts";
 import { openJournal } from "../tasks/open-journal.ts";

@@ -1,4 +1,5 @@
-import { concludePass, lockLoop, saveFiles } from "../../proof/loop/pass.ts";
+import { lockLoop } from "../../proof/loop/lock.ts";
+import { concludePass, saveFiles } from "../../proof/loop/pass.ts";
 import { Refusal } from "../../repo/errors.ts";
 import { requireTask } from "../../tasks/current.ts";
 import type { Context } from "../operation.ts";

@@ -1,5 +1,5 @@
 // `work --run`: a new loop on the task, run to its end.
-import { lockLoop } from "../../proof/loop/pass.ts";
+import { lockLoop } from "../../proof/loop/lock.ts";
 import { runnerLabel } from "../../proof/loop/runner.ts";
 import { UsageError } from "../../repo/errors.ts";
 import { withThousands } from "../../repo/text.ts";

@@ -1,5 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { lockLoop } from "../../proof/loop/lock.ts";
 import { Refusal, UsageError } from "../../repo/errors.ts";
 import { isSecret } from "../../repo/ignore.ts";
 import { checkSize, MIB } from "../../repo/read.ts";
@@ -55,6 +56,10 @@ export async function run(context: Context, input: Input): Promise<Acknowledgeme
   const kind = requireText(input.kind, "--kind");
   const changesRequested = input.changes_requested || undefined;
   if (changesRequested && kind !== "review") throw new UsageError("--changes-requested needs --kind review");
+  const approves = kind === "review" && !changesRequested;
+  using _noLoop = approves
+    ? lockLoop(context.repo, "A runner cannot approve its own work. Review it afterwards.")
+    : null;
   const digest = kind === "review" ? await treeDigest(context.repo) : undefined;
   const evidence = {
     kind,

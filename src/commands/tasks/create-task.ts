@@ -60,7 +60,10 @@ export async function run(context: Context, input: Input): Promise<Output> {
   const verification = [...(await copiedChecks(context, input)), ...(input.verification ?? [])];
   const patch = combined(patchFromFlags(context, { ...input, constraint, verification }), { set: { contract: true } });
   using journal = openJournal(context, input);
-  const outcome = await openTask(journal, patch, { status: "planned", ...(await displacingOf(context, input)) });
+  const { changes: _, ...outcome } = await openTask(journal, patch, {
+    status: "planned",
+    ...(await displacingOf(context, input)),
+  });
   writeTaskFile(journal, outcome.task);
   mirrorState(context, journal);
   const dirty = context.repo.git ? [...baselineOf(journal, outcome.task).keys()] : [];

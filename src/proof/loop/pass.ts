@@ -1,10 +1,9 @@
 // One pass of a loop: save the files, run the runner, verify, decide and record.
 
 import type { Config } from "../../repo/config.ts";
-import { Refusal } from "../../repo/errors.ts";
-import { tryLock } from "../../repo/lock.ts";
+import { loadConfig } from "../../repo/config.ts";
 import type { Repository } from "../../repo/repository.ts";
-import { statePath, writableStatePath, writeState } from "../../repo/state.ts";
+import { statePath, writeState } from "../../repo/state.ts";
 import { countTokens } from "../../repo/tokens.ts";
 import { requireTask } from "../../tasks/current.ts";
 import { recordFinding } from "../../tasks/findings.ts";
@@ -24,13 +23,6 @@ import { runRunner } from "./runner.ts";
 import { takeSnapshot } from "./snapshot.ts";
 
 const PROMPT_FILE = "loop_runner_prompt.md";
-
-/** Passes and rollbacks change the same files, so a worktree has one at a time. */
-export function lockLoop(repo: Repository): Disposable {
-  const lock = tryLock(writableStatePath(repo, "loop.lock"));
-  if (lock) return lock;
-  throw new Refusal("a loop is running in this worktree", "Wait for it, or stop it with Ctrl-C.");
-}
 
 export function evaluateLoop(journal: Journal, config: Config, loop: Loop): Promise<Evaluation> {
   return evaluate(journal, config, { task: requireTask(journal, loop.taskId) });
@@ -75,7 +67,8 @@ export async function concludePass(
 /** All that a runner could edit to make the task look done, or to have us run a command of its own. */
 function goalOf(repo: Repository, config: Config, task: Task): unknown {
   const { type, risk, writeScope, forbidden, acceptance } = task;
-  return { type, risk, writeScope, forbidden, acceptance, checks: requiredChecks(repo, config, task) };
+  const checks = requiredChecks(repo, config, task).map(({ source: _, ...check }) => check);
+  return { type, risk, writeScope, forbidden, acceptance, checks };
 }
 
 export async function runPass(
@@ -109,7 +102,8 @@ export async function runPass(
 
   // Taking the lock brings in what the runner has recorded.
   const task = journal.locked(() => requireTask(journal, loop.taskId));
-  const movedTheGoal = !Bun.deepEquals(goal, goalOf(repo, config, task));
+  const configNow = await loadConfig(repo).catch(() => undefined);
+  const movedTheGoal = !configNow || !Bun.deepEquals(goal, goalOf(repo, configNow, task));
   const mayVerify = runner.exitCode === 0 && !movedTheGoal;
   const verified = mayVerify ? await verifyTask(journal, task, requiredChecks(repo, config, task), running) : undefined;
   const tokens = countTokens(prompt) + countTokens(runner.output);

@@ -46,7 +46,7 @@ function headingsOf(all: string[]): Heading[] {
 }
 
 export function changelogOf(path: string, text: string): Changelog {
-  const lines = text.split("\n");
+  const lines = text.split(/[\r\n]/);
   const headings = headingsOf(lines);
   const versions = headings.map(({ text }) => VERSION.exec(text.replace(/\]\([^()]*\)/g, "]"))?.[1]);
   const entryOf = (version: string): Entry | undefined => {

@@ -1,5 +1,6 @@
 // From the bytes of a journal file to records.
 
+import { MAX_DEPTH } from "../../repo/json.ts";
 import { MIB } from "../../repo/read.ts";
 import { isNestedOver } from "../nesting.ts";
 import { DATA_SHAPES } from "../record-shapes.ts";
@@ -28,7 +29,6 @@ export const NEWLINE = 0x0a;
 export const SEAL_MARK = ',"seal":"';
 // Far above any real count, and far enough below the limit of exact integers to go on counting from.
 const MAX_COUNTER = 2 ** 50;
-const MAX_DEPTH = 100;
 // No stack overflows on what so few characters can nest, and most lines are spared the look.
 const SHORT_LINE = 1000;
 
