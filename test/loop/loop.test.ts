@@ -71,7 +71,7 @@ describe("work --run", () => {
     const repo = project({ ".agentpack/config.toml": config(CHECK) });
     expect(outcome(repo, ["work", TASK, "--run", "--runner", weakening.command]).loop.code).toBe("task-changed");
     const approving = scripted(`${put(3)}; echo 1 > src/auth.js; ${EXECUTABLE} evidence add --kind review Fine; true`);
-    expect(work(project(), approving).code).toBe("risk-review");
+    expect(work(project(), approving)).toMatchObject({ code: "risk-review", checks: `${CHECK} passed` });
   });
 
   test("the limits end it", () => {

@@ -67,7 +67,8 @@ test("release prepare tries the tarball, and writes notes only if it works", () 
   expect(statuses(repo, ["release", "prepare"])).toMatchObject({ exitCode: 1, install: "pass", smoke: "fail" });
   expect(repo.exists(notes)).toBe(false);
   repo.commit("Ship the helper", { "package.json": manifest() });
-  expect(repo.ok(["release", "prepare"], OFFLINE)).toContain("gh release create v1.2.0");
+  expect(repo.ok(["release", "prepare"], OFFLINE)).toMatch(/gh release create v1.2.0 dist\/\S+\.tgz /);
+  expect(statuses(repo, ["verify-wheel", "--skip-build"])).toMatchObject({ exitCode: 0, smoke: "pass" });
   expect(repo.read(notes)).toStartWith("### Fixed\n\n- Totals\n\nPassed at ");
   expect(repo.git("status", "--porcelain")).toBe("");
 });

@@ -1,4 +1,5 @@
 // A loop as data and in words.
+
 import { fenced } from "../../pack/markdown.ts";
 import type { Evaluation } from "../../proof/evaluate.ts";
 import { type Ruling, standingOf } from "../../proof/loop/decide.ts";
@@ -12,6 +13,7 @@ import { isOpen } from "../../tasks/task.ts";
 import { paragraphs } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
 import { remedyLine, runLines, type Verdict, verdictOf } from "../proof/describe.ts";
+import { checksInWords } from "../proof/standing.ts";
 import { flat, namedFiles } from "../records/describe.ts";
 import { openJournal } from "../tasks/open-journal.ts";
 import type { ThreadInput } from "../tasks/outcome.ts";
@@ -23,6 +25,8 @@ export interface Summary extends Ruling {
   tokens: number;
   budget_tokens: number;
   passes: Loop["passes"];
+  /** How the checks stand on the present files, in words. */
+  checks: string;
   /** The checks that fail on the present files. */
   failures: CheckRun[];
   verdict: Verdict;
@@ -56,6 +60,7 @@ export function summaryOf(loop: Loop, evaluation: Evaluation, ruling: Ruling, th
     tokens: tokensUsed(loop),
     budget_tokens: loop.maxTokens,
     passes: loop.passes,
+    checks: checksInWords(evaluation.checks),
     failures: evaluation.checks.flatMap(({ status, run }) => (status === "failed" && run ? run : [])),
     verdict: verdictOf(evaluation, thread),
     next_command: isOpen(evaluation.task!) ? remedyLine(nextWords(loop, ruling, evaluation), thread) : undefined,
@@ -82,7 +87,7 @@ export function usageOf({ passes, max_iterations, tokens, budget_tokens }: Summa
 export function loopHeadline(summary: Summary, style: Style): string {
   const { id, decision, reason } = summary;
   const paint = { ready: style.good, continue: style.bold, stop: style.bad, "ask-human": style.bad }[decision];
-  return `Loop ${shortId(id)}: ${paint(decision)} (${flat(reason)})\n${usageOf(summary)}`;
+  return `Loop ${shortId(id)}: ${paint(decision)} (${flat(reason)})\n${usageOf(summary)}; ${summary.checks}`;
 }
 
 export function nextLine({ next_command }: Summary, style: Style): string | undefined {

@@ -1,9 +1,11 @@
-import { join, relative } from "node:path";
+import { copyFileSync, mkdirSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
 import { builtArtifacts } from "../../proof/release/build.ts";
 import { notesOf } from "../../proof/release/notes.ts";
 import { releaseOf } from "../../proof/release/preflight.ts";
 import type { Stage } from "../../proof/release/stages.ts";
 import { readHead } from "../../repo/head.ts";
+import { pathWithin } from "../../repo/repository.ts";
 import { ScratchFolder } from "../../repo/scratch-folder.ts";
 import { shellCommand } from "../../repo/shell.ts";
 import { replaceFile } from "../../repo/write.ts";
@@ -24,8 +26,20 @@ interface Input extends RunInput {
 
 interface Output extends Checked {
   notes_path?: string;
+  /** What was tried, from the user's folder. */
+  artifacts?: string[];
   /** Never run by us. */
   publish_command?: string;
+}
+
+/** The packages that were tried are the ones to publish, so those that were built aside move to `dist/`. */
+function keep(context: Context, artifact: string): string {
+  const { repo, cwd } = context;
+  if (pathWithin(repo.root, artifact) !== undefined) return relative(cwd, artifact);
+  const path = outputPath(context, join(repo.root, "dist", basename(artifact)), "the package");
+  mkdirSync(dirname(path), { recursive: true });
+  copyFileSync(artifact, path);
+  return relative(cwd, path);
 }
 
 export async function run(context: Context, input: Input): Promise<Output> {
@@ -53,9 +67,10 @@ export async function run(context: Context, input: Input): Promise<Output> {
   const evidence = `Passed${commit ? ` at ${commit.slice(0, 12)}` : ""}: ${[...passed].join(", ")}.`;
   replaceFile(path, `${shareable(context, input, paragraphs(await notesOf(repo, release), evidence))}\n`);
   const notes_path = input.notes_path ?? relative(cwd, path);
+  const kept = artifacts.map((artifact) => keep(context, artifact));
   const target = commit ? ["--target", commit] : [];
-  const publish = ["gh", "release", "create", release.tag, ...target, "--notes-file", notes_path];
-  return { ...output, notes_path, publish_command: shellCommand(publish) };
+  const publish = ["gh", "release", "create", release.tag, ...kept, ...target, "--notes-file", notes_path];
+  return { ...output, notes_path, artifacts: kept, publish_command: shellCommand(publish) };
 }
 
 export function render(output: Output, style: Style): string {
