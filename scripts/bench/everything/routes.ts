@@ -1,6 +1,7 @@
 // Each route of a dashboard that is already running, and each question that only its page asks.
 import { SIGHTS } from "../../../src/commands/see/sights.ts";
 import { API, TOKEN_HEADER } from "../../../src/dashboard/protocol.ts";
+import { routesOf } from "../../../src/dashboard/routes.ts";
 import { type Bench, EXECUTABLE } from "../timing.ts";
 import { type Entry, entriesOf, type Skip, timeRequest } from "./entry.ts";
 import type { Scene } from "./scene.ts";
@@ -69,7 +70,9 @@ async function request({ url }: Dashboard, route: string, body: object | undefin
 }
 
 export function routeEntries(scene: Scene, dashboard: Dashboard): Entry[] {
-  return entriesOf("dashboard", Object.keys(CASES), CASES, (route, { label = "", body }) => ({
+  // Only the names are wanted, and no route runs in this process.
+  const routes = Object.keys(routesOf(undefined as never, undefined as never));
+  return entriesOf("dashboard", routes, CASES, (route, { label = "", body }) => ({
     name: `${route.trim()} ${label}`.trim(),
     readOnly: true,
     attempt: () => timeRequest(dashboard.pid, () => request(dashboard, route, body && scene.filled(body))),
