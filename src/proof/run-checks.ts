@@ -17,8 +17,8 @@ export interface Running extends Pick<ProcessOptions, "env" | "onOutput"> {
   cwd?: string;
   stopOnFailure?: boolean;
   onStart?(check: Check): void | Promise<void>;
-  /** `output` is not redacted. */
-  onEnd?(run: CheckRun, output: string): void | Promise<void>;
+  /** `output` is not redacted. `tree` holds the files as the check left them. */
+  onEnd?(run: CheckRun, output: string, tree: Tree | undefined): void | Promise<void>;
 }
 
 const MOST_NOTED_FILES = 20;
@@ -61,7 +61,7 @@ export async function runChecks(repo: Repository, checks: Check[], running: Runn
       changedMeanwhile: changedBetween(before, after),
     };
     runs.push(run);
-    await running.onEnd?.(run, result.output);
+    await running.onEnd?.(run, result.output, after);
     if (run.interrupted || (running.stopOnFailure && run.exitCode !== 0)) break;
     before = after;
   }

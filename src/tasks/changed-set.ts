@@ -181,13 +181,13 @@ interface Measured {
 }
 
 /** Compares with the task's start as it would be had upstream's changes been there from the beginning. */
-async function measure(journal: Journal, task: Task): Promise<Measured> {
+async function measure(journal: Journal, task: Task, known?: Tree): Promise<Measured> {
   const { repo } = journal;
   const { commit, branch } = readHead(repo);
   const start = task.baseHead ?? (task.startedAt ? undefined : commit);
   const hasMoved = start !== commit || mergeInProgress(repo) !== undefined;
   const [tree, shared, listing, upstream] = await Promise.all([
-    readTree(repo),
+    known ?? readTree(repo),
     start && start !== commit ? baseOf(repo, start) : start,
     // `baseOf` has the better words for a commit that is gone.
     Promise.allSettled([committedIn(repo, start)]).then(([settled]) => settled),
@@ -224,9 +224,9 @@ function entryAt({ files }: Tree, name: string): string {
   return "";
 }
 
-/** Throws if git fails: what changed is then unknown. */
-export async function changedSet(journal: Journal, task: Task): Promise<ChangedSet> {
-  const { tree, base, differences } = await measure(journal, task);
+/** Throws if git fails: what changed is then unknown. A caller that has just read the tree may pass it on. */
+export async function changedSet(journal: Journal, task: Task, known?: Tree): Promise<ChangedSet> {
+  const { tree, base, differences } = await measure(journal, task, known);
   const baseline = baselineOf(journal, task);
   const files: ChangedFile[] = [];
   const preexisting: string[] = [];

@@ -1,10 +1,12 @@
 // How the checkout stands against a task.
+
 import { describeFailure } from "../repo/errors.ts";
 import { type Head, readHead } from "../repo/head.ts";
 import { type ChangedSet, changedSet } from "./changed-set.ts";
 import type { Journal } from "./journal/journal.ts";
 import type { RecordOf } from "./records.ts";
 import type { Task } from "./task.ts";
+import type { Tree } from "./tree.ts";
 
 export interface Drift {
   head: Head;
@@ -18,8 +20,8 @@ export interface Drift {
 const EVIDENCE_WINDOW = 20;
 
 /** It does not fail when git does: what was recorded is worth most just then. */
-export async function driftOf(journal: Journal, task: Task): Promise<Drift> {
-  const pending = changedSet(journal, task);
+export async function driftOf(journal: Journal, task: Task, tree?: Tree): Promise<Drift> {
+  const pending = changedSet(journal, task, tree);
   const recent = journal.view.records({ types: ["evidence"], taskId: task.id, local: true, limit: EVIDENCE_WINDOW });
   const known = { head: readHead(journal.repo), lastRun: recent.find(({ data }) => data.origin === "observed") };
   try {

@@ -76,9 +76,11 @@ export async function snapshotOf(context: Context, input: ThreadInput, drift?: D
   const { root } = context.repo;
   using journal = openJournal(context, input);
   const { task, previous } = focusOf(journal);
-  const [{ index, freshness, metadata, text }, evaluation] = await Promise.all([
+  const config = await context.config();
+  // In this order, so that the index gets the list of files that the evaluation has asked git for.
+  const [evaluation, { index, freshness, metadata, text }] = await Promise.all([
+    evaluate(journal, config, { task, drift }),
     withIndex(context, async (index) => ({ index, ...(await checkPack(context, journal, index)) })),
-    context.config().then((config) => evaluate(journal, config, { task, drift })),
   ]);
   const isOwnPack = task !== undefined && metadata?.task_id === task.id;
   const footprint = footprintOf(index.git, isOwnPack ? metadata.selected_files_meta : []);

@@ -54,9 +54,9 @@ function record(journal: Journal, evaluation: Evaluation, { score, frozen }: Out
 export async function run(context: Context, input: Input): Promise<Output> {
   checkStrictness(input);
   using journal = openJournal(context, input);
-  const verification = input.run_verify ? await verifyCurrent(context, journal, {}) : undefined;
+  const { verification, drift } = input.run_verify ? await verifyCurrent(context, journal, {}) : {};
   if (verification?.interrupted) throw new Refusal("the checks were interrupted, so nothing was shipped");
-  const evaluation = await evaluate(journal, await context.config(), { allowSoftSpots: input.allow_soft_spots });
+  const evaluation = await evaluate(journal, await context.config(), { allowSoftSpots: input.allow_soft_spots, drift });
   const verdict = verdictOf(evaluation, input.thread);
   const output = { ...verdict, score: scoreOf(evaluation), frozen: passes(verdict, input), verification };
   if (evaluation.task) record(journal, evaluation, output);

@@ -5,9 +5,11 @@ import { approveChecks, provesItsFiles, unapprovedChecks, type Verification, ver
 import { CONFIG_PATH, type Config } from "../../repo/config.ts";
 import { Refusal, UsageError } from "../../repo/errors.ts";
 import { focusOf } from "../../tasks/current.ts";
+import { type Drift, driftOf } from "../../tasks/drift.ts";
 import { recordEvidence } from "../../tasks/evidence.ts";
 import type { Journal } from "../../tasks/journal/journal.ts";
 import type { Check, Task } from "../../tasks/task.ts";
+import type { Tree } from "../../tasks/tree.ts";
 import { paragraphs } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
 import { flat } from "../records/describe.ts";
@@ -85,8 +87,14 @@ export function runningFor({ env, relay }: Context, config: Config, input: Input
   };
 }
 
+interface Verified {
+  verification: Verification;
+  /** Of the task that is current afterwards, from the files as the last check left them. */
+  drift?: Drift;
+}
+
 /** Runs and records the checks of the current task, or the project's if none is open. */
-export async function verifyCurrent(context: Context, journal: Journal, input: Input): Promise<Verification> {
+export async function verifyCurrent(context: Context, journal: Journal, input: Input): Promise<Verified> {
   const config = await context.config();
   await adoptTaskFile(journal);
   const current = focusOf(journal).task;
@@ -96,23 +104,30 @@ export async function verifyCurrent(context: Context, journal: Journal, input: I
     const hint = 'Give one: agentpack task update --verification "COMMAND", or set test under [checks] in the config.';
     throw new Refusal("there is no check to run, and running nothing is not a pass", hint);
   }
-  const keep: Running["onEnd"] = ({ command, exitCode, durationMs, timedOut, digest, changedMeanwhile }, content) => {
+  let tree: Tree | undefined;
+  const onEnd: Running["onEnd"] = (
+    { command, exitCode, durationMs, timedOut, digest, changedMeanwhile },
+    content,
+    left,
+  ) => {
+    tree = left;
     const outcome = { command, exitCode, durationMs, timedOut, digest: changedMeanwhile ? undefined : digest };
-    recordEvidence(journal, { kind: "check", origin: "observed", content, ...outcome });
+    if (input.write_run) recordEvidence(journal, { kind: "check", origin: "observed", content, ...outcome });
   };
   const verification = await verifyTask(journal, task, checks, {
     ...runningFor(context, config, input),
     alwaysPost: input.post_verification_gates,
-    onEnd: input.write_run ? keep : undefined,
+    onEnd,
   });
   mirrorState(context, journal);
-  return verification;
+  const now = focusOf(journal).task;
+  return { verification, drift: now && (await driftOf(journal, now, tree)) };
 }
 
 export async function run(context: Context, input: Input): Promise<Output> {
   using journal = openJournal(context, input);
-  const verification = await verifyCurrent(context, journal, input);
-  const evaluation = await evaluate(journal, await context.config());
+  const { verification, drift } = await verifyCurrent(context, journal, input);
+  const evaluation = await evaluate(journal, await context.config(), { drift });
   return { ...verification, verdict: evaluation.task && verdictOf(evaluation, input.thread) };
 }
 
