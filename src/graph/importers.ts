@@ -1,4 +1,4 @@
-// Narrows down which imports can name a given file, so that few files need to be parsed and few imports resolved.
+// Who imports a file. Only the imports that could name it are resolved, so that few files need to be parsed.
 import { type Facts, familyOf } from "../index/facts.ts";
 import type { FileKind } from "../index/file-kind.ts";
 import { goModulePath } from "../index/go-manifest.ts";
@@ -9,6 +9,7 @@ import type { IndexedFile } from "../index/model.ts";
 import { folderOf, foldersUpFrom, joinPath, nameOf } from "../index/paths.ts";
 import { treeOf } from "../index/project-tree.ts";
 import { objectOf } from "../repo/json.ts";
+import { compareText } from "../repo/text.ts";
 import type { Unit } from "./unit.ts";
 import type { Units } from "./units.ts";
 
@@ -19,8 +20,10 @@ interface Alias {
   files: IndexedFile[];
 }
 
-/** The files, of one kind or of all, that may import `file`, each with its imports that may do so. */
-export type FindImporters = (file: IndexedFile, kind?: FileKind) => [unit: Unit, imports: Facts["imports"]][];
+type ImportRow = Facts["imports"][number];
+
+/** The files, of one kind or of all, that import `file`, each with the imports by which it does. Sorted by path. */
+export type FindImporters = (file: IndexedFile, kind?: FileKind) => [unit: Unit, imports: ImportRow[]][];
 
 const FOLDER_ENTRY = /^(index|__init__)$/;
 // Their imports name a namespace, a module or a crate, which a file's path need not spell.
@@ -55,7 +58,8 @@ export function importerFinder(units: Units, imports: ImportResolver): FindImpor
       ),
   );
 
-  return (file, kind) => {
+  /** The words, one of which an import of `file` holds; and the folders from inside which it may hold none. */
+  function cluesTo(file: IndexedFile): { words: string[]; folders: string[] } {
     const [family, folder] = [familyOf(file.path), folderOf(file.path)];
     const stem = nameOf(file.path).replace(/(?<=.)\..*/, "");
     const words = family === "go" ? [] : [stem];
@@ -69,18 +73,47 @@ export function importerFinder(units: Units, imports: ImportResolver): FindImpor
       if (specifier === "./") folders.push(home);
       else words.push(nameOf(specifier));
     }
-    words.push(...folders.filter(Boolean).map(nameOf));
-    const isRelated = (other: IndexedFile): boolean =>
-      other.kind === (kind ?? other.kind) && Boolean(family ? familyOf(other.path) === family : familyOf(other.path));
-    const holders = new Set([
-      ...words.flatMap((word) => units.containing(version.holding(word).filter(isRelated), word)),
-      // From inside a folder, `.` and `..` name it without a word.
-      ...units.allOf(folders.flatMap((each) => tree.filesUnder(each)).filter(isRelated)),
-    ]);
-    const mayName = ([specifier, names]: Facts["imports"][number]): boolean =>
-      NAMED_FREELY.has(family) ||
-      !HAS_WORD.test(specifier) ||
-      words.some((word) => specifier.includes(word) || names.includes(word));
-    return Array.from(holders, (unit) => [unit, unit.facts.imports.filter(mayName)]);
+    return { words: [...words, ...folders.filter(Boolean).map(nameOf)], folders };
+  }
+
+  // Many files go by one word, such as `index`, so what a search finds is kept for all of them.
+  const searched = new Set<string>();
+  const found = new Map<IndexedFile, Map<Unit, Set<ImportRow>>>();
+  function search(key: string, among: () => Unit[], mayName: (row: ImportRow) => boolean): void {
+    if (searched.has(key)) return;
+    searched.add(key);
+    for (const unit of among()) {
+      for (const row of unit.facts.imports.filter(mayName)) {
+        for (const target of imports.resolve(unit.file, { specifier: row[0], names: row[1] }))
+          found.getOrInsert(target, new Map()).getOrInsert(unit, new Set()).add(row);
+      }
+    }
+  }
+
+  return (file, kind) => {
+    const [family, { words, folders }] = [familyOf(file.path), cluesTo(file)];
+    const isOfKind = (other: IndexedFile): boolean => other.kind === (kind ?? other.kind);
+    const related = (files: IndexedFile[]): IndexedFile[] =>
+      files.filter((other) => isOfKind(other) && (family ? familyOf(other.path) === family : familyOf(other.path)));
+    for (const word of words) {
+      const holders = (): Unit[] => units.containing(related(version.holding(word)), word);
+      search(
+        `${family} ${kind} ${word}`,
+        holders,
+        ([specifier, names]) => specifier.includes(word) || names.includes(word),
+      );
+    }
+    for (const folder of folders) {
+      const inside = (): Unit[] => units.allOf(related(tree.filesUnder(folder)));
+      search(
+        `${family} ${kind} /${folder}`,
+        inside,
+        ([specifier]) => NAMED_FREELY.has(family) || !HAS_WORD.test(specifier),
+      );
+    }
+    return [...(found.get(file) ?? [])]
+      .filter(([unit]) => isOfKind(unit.file))
+      .sort(([a], [b]) => compareText(a.file.path, b.file.path))
+      .map(([unit, rows]) => [unit, unit.facts.imports.filter((row) => rows.has(row))]);
   };
 }

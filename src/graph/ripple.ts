@@ -82,10 +82,7 @@ function offersBuiltOn(stale: Set<string>, unit: Unit): string[] {
 
 /** The words by which others reach a module. */
 function specifiersOf(view: View, file: IndexedFile): string[] {
-  const { names } = view.resolver;
-  const written = view.possibleImporters(file).flatMap(([unit, imports]) => {
-    return imports.filter(([specifier, listed]) => names.filesOf(unit.file, specifier, listed).includes(file));
-  });
+  const written = view.importing(file).flatMap(([, imports]) => imports);
   // In Python a module is also a member of its package.
   const asMember = familyOf(file.path) === "python" ? [stemOf(file.path), subjectOf(file.path)] : [];
   return [...written.map(([specifier]) => specifier), ...asMember];

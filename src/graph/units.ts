@@ -21,6 +21,7 @@ interface Tables {
 
 export class Units {
   readonly #missing = new Map<IndexedFile, Loaded>();
+  readonly #declared = new Map<string, Map<IndexedFile, Definition[]>>();
   #tables?: Tables;
 
   constructor(
@@ -69,8 +70,12 @@ export class Units {
   /** The definitions called `name`, by path. Only files that pass `among` are parsed for it. */
   declaringAnywhere(name: string, among: (file: IndexedFile) => boolean): Definition[] {
     if (this.#tables) return this.#tables.byName.get(name)?.filter(({ unit }) => among(unit.file)) ?? [];
-    const files = this.version.holding(name).filter(among);
-    return this.containing(files, `[${JSON.stringify(name)},"`).flatMap((unit) => unit.named(name));
+    const [known, row] = [this.#declared.getOrInsertComputed(name, () => new Map()), `[${JSON.stringify(name)},"`];
+    const files = this.version.holding(name).filter((file) => known.get(file)?.length !== 0 && among(file));
+    const unknown = files.filter((file) => !known.has(file));
+    for (const [at, { encoded, unit }] of this.#load(unknown).entries())
+      known.set(unknown[at]!, unit || encoded.includes(row) ? this.of(unknown[at]!).named(name) : []);
+    return files.flatMap((file) => known.get(file)!);
   }
 
   declaring(name: string, family: string | undefined, among?: (file: IndexedFile) => boolean): Definition[] {
@@ -88,6 +93,7 @@ export class Units {
     const files = [...this.#missing.keys()];
     if (files.length === 0) return false;
     this.#missing.clear();
+    this.#declared.clear();
     const parsed = new Map<string, string>();
     await this.parses.parse(files, {
       onParsed: (path, encoded) => parsed.set(path, encoded),

@@ -25,7 +25,7 @@ function isDefault(name: string, family: string | undefined): boolean {
 export class View {
   readonly version: Version;
   readonly resolver: Resolver;
-  readonly possibleImporters: FindImporters;
+  readonly importing: FindImporters;
 
   constructor(
     readonly units: Units,
@@ -33,7 +33,7 @@ export class View {
   ) {
     this.version = units.version;
     this.resolver = new Resolver(units, imports);
-    this.possibleImporters = importerFinder(units, imports);
+    this.importing = importerFinder(units, imports);
   }
 
   unitAt(path: string | undefined): Unit | undefined {
@@ -121,12 +121,12 @@ export class View {
     return RESOURCE.test(id) ? [...imports, ...this.units.allOf(this.version.files).flatMap(effectsOf)] : imports;
   }
 
-  /** The edges of the tests that may import `file`, or are named after it. */
+  /** The edges of the tests that import `file`, or are named after it. */
   #testsOf(file: IndexedFile): Edge[] {
     const namesakes = this.units
       .filesAbout(subjectOf(file.path))
       .filter((other) => other !== file && other.kind === "test");
-    const importers = this.possibleImporters(file, "test").filter(([unit]) => !namesakes.includes(unit.file));
+    const importers = this.importing(file, "test").filter(([unit]) => !namesakes.includes(unit.file));
     return [
       ...importers.flatMap(([unit, imports]) => importEdges(this.resolver, unit, imports)),
       ...namesakes.flatMap((test) => this.importsOf(test)),
@@ -134,9 +134,11 @@ export class View {
   }
 
   importersOf(file: IndexedFile, kind?: FileKind): Edge[] {
-    return this.possibleImporters(file, kind)
-      .flatMap(([unit, imports]) => importEdges(this.resolver, unit, imports))
-      .filter(({ type, target }) => type === "imports" && target.id === file.path);
+    const target = fileNode(file);
+    return this.importing(file, kind).map(([{ node: source }, imports]) => {
+      const lines = [...new Set(imports.map(([, , line]) => line))];
+      return { type: "imports", source, target, confidence: "structured", path: source.id, lines };
+    });
   }
 
   /** The files that may use the definitions, each with the names that they go by there. */

@@ -69,7 +69,9 @@ export function readDocument(whole: string, { allowJson, requireHeader }: Tolera
 /** `data` as `schema` reads it, or each place where it does not fit. */
 export function fitted<Data>(schema: ZodType<Data>, reading: Reading<unknown>): Reading<Data> {
   if (reading.problems) return reading;
-  const result = schema.safeParse(reading.data);
+  const result = schema.safeParse(reading.data, {
+    error: ({ input }) => (input === undefined ? "it is missing" : undefined),
+  });
   if (result.success) return { ...reading, data: result.data };
   const placeOf = (path: PropertyKey[]): string =>
     path.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`)).join("");

@@ -152,3 +152,23 @@ test.each(Object.entries(EXPECTED))("%s", (folder, expected) => {
   const sandbox = repository(Object.fromEntries(own));
   expect(edgesOf(sandbox, "calls", "inherits", "implements")).toEqual(expected.toSorted());
 });
+
+test("in a subtype, the name of its base is that type and not its constructor", () => {
+  const sandbox = repository({
+    "Item.java": "class Item { Item() {} void save() {} }\n",
+    "Folder.java": "class Folder extends Item { void add(Item child) { child.save(); } }\n",
+  });
+  expect(edgesOf(sandbox, "calls", "references", "inherits")).toEqual([
+    "Folder inherits Item",
+    "Folder.add calls Item.save",
+    "Folder.add references Item",
+  ]);
+});
+
+test("in C#, parameters and properties have their declared type", () => {
+  const sandbox = repository({
+    "Item.cs": "class Item { public void Save() {} public void Load() {} }\n",
+    "Box.cs": "class Box {\n  Item First { get; set; }\n  void Add(Item child) { child.Save(); First.Load(); }\n}\n",
+  });
+  expect(edgesOf(sandbox, "calls")).toEqual(["Box.Add calls Item.Load", "Box.Add calls Item.Save"]);
+});

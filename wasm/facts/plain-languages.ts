@@ -88,10 +88,13 @@ const variables: Rule = (reader, node) => {
   const written = typeOf(node) ?? (listed[0] && typeOf(listed[0]));
   const declared = copied(reader.read(written));
   for (const declarator of listed.length > 0 ? listed : [node]) {
-    const parts = [...new Set([...declarator.children, ...(listed.length > 1 ? [] : node.children)])];
+    // In C# a type is an identifier too.
+    const parts = [...new Set([...declarator.children, ...(listed.length > 1 ? [] : node.children)])].filter(
+      (part) => part !== written,
+    );
     const holder = parts.find(({ field, type }) => /^(name|pattern|left|declarator)$/.test(field) || NAME.test(type));
     const named = descendant(holder ?? declarator, NAME);
-    const rest = parts.filter((part) => part !== written && part !== holder && !listed.includes(part));
+    const rest = parts.filter((part) => part !== holder && !listed.includes(part));
     const assigned = rest.map((part) => reader.read(part)).at(-1) ?? UNKNOWN;
     const value = copied(/for|each/.test(node.type) ? UNKNOWN : assigned);
     const type = declared === UNKNOWN ? value : declared;
@@ -166,11 +169,14 @@ function readType(reader: Reader, node: SyntaxNode, site: Site): void {
     /\bextension\s+$/.test(reader.source.slice(site.start, site.nameStart));
   if (!site.isExtension && !reader.isMember(site)) reader.bindName(site.symbol.name, draft("symbol", site.position));
   if (node.type === "singleton_class") return void reader.readRest(node);
+  // A base is looked up around the type. Among its members, the search would lead through the bases again.
+  const outer = site.symbol.parent;
+  const around = { self: outer === undefined ? UNKNOWN : copied(draft("symbol", outer)) };
   reader.inType(site, () => {
     if (site.isExtension) reader.scope.self = copied(reader.lookUp(site.symbol.name, site.start));
     reader.mark(reader.read(trait), "implements");
     for (const inner of node.children) {
-      if (BASES.test(inner.type)) markBases(reader, inner);
+      if (BASES.test(inner.type)) reader.inScope(around, () => markBases(reader, inner));
       else if (inner !== trait && inner !== extended) reader.read(inner);
     }
   });

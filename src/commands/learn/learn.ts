@@ -92,7 +92,10 @@ export function render(output: Output, style: Style, input: Input): string {
     skillBlock(input.skills ? output.skills : []),
     listBlock("Practise next", input.drills ? output.drills : []),
   ];
-  return plainText(blocks, style.bold) || "Nothing yet. After a change, run: agentpack learn";
+  return (
+    plainText(blocks, style.bold) ||
+    "No change that was learned from shows a skill yet. After the next, run: agentpack learn"
+  );
 }
 
 export function exitCode(output: Output, { ci }: Input): number {

@@ -46,10 +46,16 @@ function sharesPackage(family: string | undefined, from: string, other: string):
   );
 }
 
+/** It bears the name of its type, which is what that name means in a subtype. */
+function isConstructor(meaning: Meaning): boolean {
+  return meaning.kind === "definition" && meaning.definition.name === meaning.definition.owner;
+}
+
 const HAS_PACKAGES: Families = new Set(["go", "java", "csharp", "php", "swift"]);
 
 export class Names {
   readonly #files = new Map<string, IndexedFile[]>();
+  readonly #setOf = memoised((files: IndexedFile[]) => new Set(files));
   readonly holdersOf = memoised(
     (name: string) => new Set(this.resolver.units.version.holding(name).map(({ path }) => path)),
   );
@@ -126,7 +132,7 @@ export class Names {
     const family = familyOf(files[0]!.path);
     if (!HAS_PACKAGES.has(family))
       return firstFound(...files.map((file) => () => this.#exportOf(units.of(file), name)));
-    return this.#declaredIn(name, family, (file) => files.includes(file));
+    return this.#declaredIn(name, family, (file) => this.#setOf(files).has(file));
   }
 
   #declaredIn(name: string, family: string | undefined, among?: (file: IndexedFile) => boolean): Meaning[] {
@@ -172,7 +178,9 @@ export class Names {
     return following(self, (type) => {
       if (type.kind !== "definition") return [];
       const { parent } = type.definition;
-      const found = this.resolver.memberOf(type, name).filter(({ kind }) => kind !== "outside");
+      const found = this.resolver
+        .memberOf(type, name)
+        .filter((each) => each.kind !== "outside" && !isConstructor(each));
       return found.length > 0 || !parent ? found : this.#inEnclosingTypes([defined(parent)], name);
     });
   }
