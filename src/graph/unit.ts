@@ -66,6 +66,7 @@ export class Unit {
   readonly #definitions = lazy(() => definitionsOf(this));
   readonly exports = lazy(() => new Map(this.facts.exports));
   readonly #byName = lazy(() => Map.groupBy(this.byId.values(), ({ name }) => name));
+  readonly #exportsByName = lazy(() => Map.groupBy(this.facts.exports, ([, term]) => this.nameOf(term)));
   readonly #usesByNode = lazy(() => Map.groupBy(this.facts.uses, ([, from]) => this.nodeAt(from).id));
 
   constructor(
@@ -100,6 +101,11 @@ export class Unit {
   /** Not those of the symbols nested in it. */
   usesIn({ id }: GraphNode): Use[] {
     return this.#usesByNode().get(id) ?? [];
+  }
+
+  /** The exports of what is called `name` here. */
+  exportsOf(name: string): Facts["exports"] {
+    return this.#exportsByName().get(name) ?? [];
   }
 
   named(name: string): Definition[] {

@@ -157,8 +157,8 @@ export class View {
       if (names.has(name)) return;
       names.add(name);
       // It may be passed on under another name.
-      for (const [exported, term] of unit.facts.exports) {
-        if (unit.nameOf(term) !== name || (exported === name && name !== "default")) continue;
+      for (const [exported, term] of unit.exportsOf(name)) {
+        if (exported === name && name !== "default") continue;
         if (!this.resolver.meaningsOf(unit, term).some(mayBeWanted)) continue;
         if (!isDefault(exported, unit.family)) search(exported, unit.family);
         else for (const { path } of this.importersOf(unit.file)) add(this.unitAt(path)!, "default");

@@ -149,9 +149,11 @@ export function findingsOf(edit: Edit): Finding[] {
 export function outermost(edits: Edit[]): Edit[] {
   return [...Map.groupBy(edits, ({ node }) => node.path).values()].flatMap((own) => {
     const whole = own.filter(({ node, change }) => node.kind && change !== "modified");
+    const keys = new Set(whole.map(({ node, change }) => `${change} ${node.name}`));
     return own.filter(({ node, change, added, removed, twin }) => {
       if (twin && change === "removed") return false;
-      if (node.kind) return !whole.some((outer) => outer.change === change && node.id.startsWith(`${outer.node.id}.`));
+      if (node.kind)
+        return !node.name.matchAll(/\./g).some(({ index }) => keys.has(`${change} ${node.name.slice(0, index)}`));
       const isLogic = (line: Line): boolean => !isImport(line) && !isComment(line) && /[=(:]/.test(line.code);
       return own.length === 1 || (change === "modified" && [...added, ...removed].some(isLogic));
     });

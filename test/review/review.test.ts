@@ -133,8 +133,10 @@ test("toon-validate and its tool take standard TOON, and name the Python tool's 
   expect(await server.call("validate_toon", { content: "a: 1", require_format: false })).toContain("Valid");
   writeFileSync(join(repo.home, "a.toon"), canonical);
   expect(await server.refused("validate_toon", { path: join(repo.home, "a.toon") })).toContain("outside");
-  repo.ok(["toon-validate", "f.json", "--schema", "review-findings", "--allow-json", "--write-canonical"]);
-  expect(repo.read("f.json")).toBe(`${canonical}\n`);
+  const rewrite = ["--schema", "review-findings", "--allow-json", "--write-canonical"];
+  expect(repo.run(["toon-validate", "f.json", ...rewrite]).stderr).toContain("would leave TOON in f.json");
+  repo.write({ "f.toon": repo.read("f.json") }).ok(["toon-validate", "f.toon", ...rewrite]);
+  expect(repo.read("f.toon")).toBe(`${canonical}\n`);
 });
 
 /** A task with a committed change, and stand-ins for both agents ahead of everything else on the PATH. */

@@ -47,6 +47,8 @@ export async function run(context: Context, input: Input): Promise<Output> {
   if (Boolean(path) === Boolean(content)) throw new UsageError("give either content or a path");
   if (input.write_canonical && (!schema || path === "-"))
     throw new UsageError("--write-canonical needs a file and --schema");
+  if (input.write_canonical && /\.json$/i.test(path!))
+    throw new UsageError(`--write-canonical would leave TOON in ${path}`, "Rename it to end in .toon first.");
   const text = content || (await fileText(context, path!));
   const requireHeader = input.require_format ?? !input.allow_missing_format;
   const reading = readDocument(text, { allowJson: input.allow_json, requireHeader });

@@ -9,7 +9,8 @@ const STRING = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\`[^\`]*\``;
 const OTHER_SECTION = /\b(coverage|optimizeDeps|deps|typecheck|benchmark)\s*:\s*\{(?:[^{}]|\{[^{}]*\})*\}/g;
 
 function literalsAt(config: string, key: string): string[] {
-  const value = new RegExp(String.raw`\b${key}["']?\s*:\s*(${STRING}|\[(?:${STRING}|//.*\n|[^\]"'\`]){0,5000}\])`, "g");
+  // A list is taken up to its bracket, which is not asked for, so that an open one is read only once.
+  const value = new RegExp(String.raw`\b${key}["']?\s*:\s*(${STRING}|\[(?:${STRING}|//.*|[^\]"'\`])*)`, "g");
   return namesIn(config.replace(OTHER_SECTION, ""), value)
     .flatMap((list) => namesIn(list.replace(/^[ \t]*\/\/.*/gm, ""), new RegExp(`(${STRING})`, "g")))
     .map((literal) => literal.slice(1, -1).replaceAll("\\\\", "\\"));
