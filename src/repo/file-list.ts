@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { git, nulSeparated } from "./git.ts";
+import { git, gitBytes, nulSeparated } from "./git.ts";
 import { checkoutAt, type Repository, readRepoText, requireProject, STATE_FOLDER, staysInside } from "./repository.ts";
 
 export function submodulesOf(repo: Repository): [path: string, checkout: Repository][] {
@@ -10,6 +10,23 @@ export function submodulesOf(repo: Repository): [path: string, checkout: Reposit
     // A submodule's git folder lies in ours or is its own; anything else would lead in circles.
     return checkout && checkout.git?.dir !== repo.git?.dir ? [[path, checkout]] : [];
   });
+}
+
+const LISTING = ["ls-files", "-z", "--cached", "--others", "--exclude-standard"];
+/** Walking the folders costs as much as `git status`, so a command that needs both lists does it once. */
+const underWay = new WeakMap<Repository, Promise<Buffer>>();
+
+/** The files of one checkout, or `only` some, each as `? PATH` or `TAG MODE ID STAGE<tab>PATH` and a NUL. */
+export async function listEntries(repo: Repository, only: string[]): Promise<Buffer> {
+  const pending = gitBytes(repo, [...LISTING, "-t", "--stage", "--", ...only]);
+  if (only.length > 0) return pending;
+  underWay.set(repo, pending);
+  return pending.finally(() => underWay.delete(repo));
+}
+
+async function listOwnFiles(repo: Repository): Promise<string> {
+  const entries = underWay.get(repo);
+  return entries ? `${await entries}`.replace(/(?:\? |[^\t]*\t)([^\0]*\0)/gy, "$1") : git(repo, LISTING);
 }
 
 /**
@@ -24,7 +41,7 @@ export async function listFiles(repo: Repository): Promise<string> {
       .map((path) => `${path}\0`)
       .join("");
   }
-  const own = git(repo, ["ls-files", "-z", "--cached", "--others", "--exclude-standard"]);
+  const own = listOwnFiles(repo);
   const submodules = submodulesOf(repo);
   if (submodules.length === 0) return own;
   const [outer, ...inner] = await Promise.all([own, ...submodules.map(([, checkout]) => listFiles(checkout))]);

@@ -7,7 +7,8 @@ import { closeSync, existsSync, lstatSync, openSync, readlinkSync, readSync, typ
 import { join } from "node:path";
 import { lastingStampOf, stampOf } from "../index/stamp.ts";
 import { describeFailure, errorCode } from "../repo/errors.ts";
-import { gitBytes, nulSeparated } from "../repo/git.ts";
+import { listEntries } from "../repo/file-list.ts";
+import { nulSeparated } from "../repo/git.ts";
 import { checkoutAt, type Repository, STATE_FOLDER } from "../repo/repository.ts";
 import { readTextIfPresent } from "../repo/text.ts";
 import { sha256 } from "./journal/identity.ts";
@@ -65,8 +66,7 @@ async function listedIn(checkout: Repository, only: string[]): Promise<Listed[]>
     const { walkFolder } = await import("../repo/walk.ts");
     return walkFolder(checkout.root).map((path) => ({ name: treeNameOf(path) }));
   }
-  const args = ["ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard", "--", ...only];
-  return nulSeparated((await gitBytes(checkout, args)).toString("latin1")).map((line) => {
+  return nulSeparated((await listEntries(checkout, only)).toString("latin1")).map((line) => {
     if (line.startsWith("?")) return { name: line.slice(2).replace(/\/$/, "") };
     const tab = line.indexOf("\t");
     const indexed = { mode: line.slice(2, 8), hash: line.slice(9, tab - 2) };
