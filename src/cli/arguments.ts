@@ -9,9 +9,6 @@ import { type Field, type Fields, type ValuesOf, valuesOf } from "../repo/fields
 
 type Given = Record<string, unknown>;
 
-/** The fields whose flag people leave out. */
-const OFTEN_BARE = ["file", "task", "agent"];
-
 /** The tools that agentpack replaces had several names for one idea. The common one works wherever any of them does. */
 const COMMON_NAMES: Record<string, string> = {
   out: "output",
@@ -83,16 +80,12 @@ function setPositionals(given: Given, operation: Operation, words: string[]): vo
     if (!field.positional || words.length === 0) continue;
     given[name] = field.type === "list" ? words.splice(0) : converted(field, words.shift()!);
   }
-  if (words.length > 0) {
-    const meant = OFTEN_BARE.find(
-      (name) => name in operation.input && !operation.input[name]!.positional && !(name in given),
-    );
-    const suggestion = meant ? `; did you mean ${flagOf(meant)}?` : "";
-    throw new UsageError(
-      `unexpected argument ${JSON.stringify(words[0])}${suggestion}`,
-      `See: agentpack ${operation.name} --help`,
-    );
+  if (words.length === 0) return;
+  const { bare, input, name } = operation;
+  if (!bare || bare in given) {
+    throw new UsageError(`unexpected argument ${JSON.stringify(words[0])}`, `See: agentpack ${name} --help`);
   }
+  given[bare] = input[bare]!.type === "list" ? words : words.join(" ");
 }
 
 function refuseIdleFlags({ input, needs, alone }: Operation, given: Given, labelOf: (name: string) => string): void {

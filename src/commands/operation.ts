@@ -75,6 +75,8 @@ export interface Declaration<F extends Fields = Fields> {
   readOnly: boolean;
   /** Keyed in snake_case; `dry_run` is `--dry-run` on the command line. */
   input: F;
+  /** The flag that may be left out before its value, as in `route "fix x"`. */
+  bare?: NoInfer<keyof F & string>;
   /** Flags that mean nothing without another. */
   needs?: Partial<Record<keyof F, keyof F & string>>;
   /** Flags that leave the command nothing else to do, apart from the flags listed with each. */

@@ -43,5 +43,7 @@ export function synopsis(operation: Operation): string {
       const word = spelling(name, field) + (field.type === "list" ? "..." : "");
       return field.required ? word : `[${word}]`;
     });
+  const { bare, input } = operation;
+  if (bare) positionals.push(`[[${flagOf(bare)}] ${spellingWithValue(bare, input[bare]!).split(" ")[1]}]`);
   return ["agentpack", operation.name, ...positionals, "[options]"].join(" ");
 }

@@ -1,6 +1,7 @@
 import type { Context, DashboardOptions } from "../commands/operation.ts";
 import { errorCode, Refusal, UsageError } from "../repo/errors.ts";
 import { MIB } from "../repo/read.ts";
+import { STOP_SIGNALS } from "../repo/signals.ts";
 import { Access } from "./access.ts";
 import { Terminals } from "./actions.ts";
 import { overviewOf, read, type Workspace } from "./reading.ts";
@@ -9,7 +10,6 @@ import { handlerOf } from "./routes.ts";
 const HOST = "127.0.0.1";
 const USUAL_PORT = 8765;
 const MAX_REQUEST_BYTES = 4 * MIB;
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"];
 const OPENERS: Record<string, string[]> = { darwin: ["open"], win32: ["rundll32", "url.dll,FileProtocolHandler"] };
 
 type Handler = (request: Request) => Promise<Response>;

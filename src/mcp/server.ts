@@ -15,6 +15,7 @@ import { RESUME_TOOL, TOOLS } from "../commands/tools/table.ts";
 import { type Tool, toolsOf } from "../commands/tools/tool.ts";
 import { type McpClient, mcpClientOf } from "../hosts/mcp-clients.ts";
 import { findRepository } from "../repo/repository.ts";
+import { STOP_SIGNALS } from "../repo/signals.ts";
 import type { Given } from "./arguments.ts";
 import { type Answer, Caller } from "./caller.ts";
 import { Folder, isProject } from "./folder.ts";
@@ -115,7 +116,7 @@ function exitWithHost(queue: Queue): void {
   const exit = (): never => process.exit(0);
   const parent = process.ppid;
   setInterval(() => process.ppid === parent || exit(), PARENT_CHECK_MS);
-  for (const signal of ["SIGTERM", "SIGINT", "SIGHUP"]) process.on(signal, exit);
+  for (const signal of STOP_SIGNALS) process.on(signal, exit);
   process.stdout.on("error", exit);
   process.stdin.on("error", exit).on("end", async () => {
     setTimeout(exit, LAST_ANSWERS_MS);

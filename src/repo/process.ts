@@ -1,9 +1,11 @@
 // The one way to run a command that is not git: it streams, keeps a bounded output, and leaves nothing behind
 // when it is cut short.
+
 import { constants } from "node:os";
 import { errorCode } from "./errors.ts";
 import { CappedText, LineBuffer } from "./process-output.ts";
 import { endProcessTree } from "./process-tree.ts";
+import { STOP_SIGNALS } from "./signals.ts";
 
 type Stream = "stdout" | "stderr";
 
@@ -32,7 +34,7 @@ export interface ProcessResult {
 }
 
 const IS_WINDOWS = process.platform === "win32";
-const STOP_SIGNALS: NodeJS.Signals[] = ["SIGINT", "SIGTERM", "SIGHUP", IS_WINDOWS ? "SIGBREAK" : "SIGQUIT"];
+const ENDING_SIGNALS: NodeJS.Signals[] = [...STOP_SIGNALS, IS_WINDOWS ? "SIGBREAK" : "SIGQUIT"];
 const START_FAILURES: Record<string, [exitCode: number, cause: string]> = {
   ENOENT: [127, "command not found"],
   EACCES: [126, "permission denied"],
@@ -124,7 +126,7 @@ export async function runProcess(command: string | string[], options: ProcessOpt
   };
   const { timeoutMs = MAX_TIMER_MS } = options;
   const timer = setTimeout(() => stopped ?? stop("timeout"), Math.min(timeoutMs, MAX_TIMER_MS));
-  for (const signal of STOP_SIGNALS) process.on(signal, stop);
+  for (const signal of ENDING_SIGNALS) process.on(signal, stop);
   try {
     const [exitCode] = await Promise.all([
       child.exited.finally(() => clearTimeout(timer)),
@@ -140,6 +142,6 @@ export async function runProcess(command: string | string[], options: ProcessOpt
     throw error;
   } finally {
     await stopped?.ended;
-    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+    for (const signal of ENDING_SIGNALS) process.off(signal, stop);
   }
 }

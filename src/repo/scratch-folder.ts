@@ -2,9 +2,8 @@ import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { Refusal } from "./errors.ts";
+import { STOP_SIGNALS } from "./signals.ts";
 import { discardFolder } from "./write.ts";
-
-const STOP_SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 export class Interruption extends Refusal {}
 

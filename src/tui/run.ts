@@ -1,8 +1,10 @@
 // Takes over the terminal for the inspector, and gives it back however the process ends.
+
 import { on } from "node:events";
 import { writeSync } from "node:fs";
 import { emitKeypressEvents } from "node:readline";
 import type { ViewSnapshot } from "../commands/operation.ts";
+import { STOP_SIGNALS } from "../repo/signals.ts";
 import { Inspector } from "./inspector.ts";
 import { draw, type Size } from "./screen.ts";
 import { type Subject, snapshotOf } from "./views.ts";
@@ -10,7 +12,6 @@ import { type Subject, snapshotOf } from "./views.ts";
 const ENTER_SCREEN = "\x1b[?1049h\x1b[?25l\x1b[?7l";
 const LEAVE_SCREEN = "\x1b[?7h\x1b[?25h\x1b[?1049l";
 const HOME = "\x1b[H";
-const STOP_SIGNALS = ["SIGTERM", "SIGHUP", "SIGINT"] as const;
 
 function terminalSize(): Size {
   return { columns: process.stdout.columns || 80, rows: process.stdout.rows || 24 };

@@ -31,7 +31,7 @@ test.each([
   ["scan --largest 1 --largest 2", "--largest was given twice"],
   ["scan --ignored-summary=no", "--ignored-summary takes no value"],
   ["scan src", 'unexpected argument "src"'],
-  ["install claude", 'unexpected argument "claude"; did you mean --agent?'],
+  ["route --task a b", 'unexpected argument "b"'],
   ["scan --root missing", "--root missing is not a folder"],
   ["scan --root a.py/inner", "--root a.py/inner is not a folder"],
   ["init --agent nobody", "--agent must be one of"],
@@ -46,6 +46,23 @@ test.each([
 
 test("--format json gives errors as JSON too", () => {
   expect(JSON.parse(repo.run(["route", "--format", "json", "--since", "nowhere"]).stdout).error.kind).toBe("usage");
+});
+
+test.each([
+  [
+    ["route", "change", "a.py"],
+    ["route", "--task", "change a.py"],
+  ],
+  [
+    ["explain", "a.py", "--task", "a"],
+    ["explain", "--file", "a.py", "--task", "a"],
+  ],
+  [
+    ["install", "codex", "cline", "--dry-run"],
+    ["install", "--agent", "codex", "--agent", "cline", "--dry-run"],
+  ],
+])("%j needs no flag", (short, long) => {
+  expect(repo.ok(short)).toBe(repo.ok(long));
 });
 
 test("a refusal exits with 1, and names the next step", () => {

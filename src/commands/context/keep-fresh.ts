@@ -1,10 +1,12 @@
 // The loop behind `watch` and `pack --session`. It packs only when `status` would fail, so never for its own writes.
+
 import { existsSync } from "node:fs";
 import type { IndexedFile } from "../../index/model.ts";
 import { Outlines } from "../../index/outlines.ts";
 import { FRESHNESS_REASONS, type Freshness } from "../../pack/freshness.ts";
 import type { SavedMetadata } from "../../pack/store.ts";
 import { describeFailure, Refusal } from "../../repo/errors.ts";
+import { STOP_REQUESTS } from "../../repo/signals.ts";
 import { counted } from "../../repo/text.ts";
 import { sessionOf } from "../../tasks/session.ts";
 import type { Task } from "../../tasks/task.ts";
@@ -32,7 +34,6 @@ export interface Stopped {
   packs: number;
 }
 
-const STOP_SIGNALS = ["SIGINT", "SIGTERM"];
 // Events do not come from network drives, empty folders or folders past the limit, so the disk is also checked
 // regularly, for about a hundredth of the time.
 const LEAST_CHECK_INTERVAL_MS = 3000;
@@ -132,14 +133,14 @@ export async function keepFresh(context: Context, packer: Packer): Promise<Stopp
   const { thread } = sessionOf(context.env, packer.thread);
   using folders = new FolderWatch(context.repo, thread, () => changes.noteChange());
   const session = new Session(context, packer, folders, changes, stopper.signal);
-  for (const signal of STOP_SIGNALS) process.once(signal, stop);
+  for (const signal of STOP_REQUESTS) process.once(signal, stop);
   try {
     await session.run();
   } catch (error) {
     // Ctrl-C reaches git as well.
     if (!stopper.signal.aborted) throw error;
   } finally {
-    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+    for (const signal of STOP_REQUESTS) process.off(signal, stop);
   }
   return { event: "stopped", packs: session.packs };
 }

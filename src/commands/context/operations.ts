@@ -9,6 +9,7 @@ const route = defineOperation({
   name: "route",
   summary: "Rank the files for a task, with reasons and the tests to run",
   readOnly: true,
+  bare: "task",
   input: {
     task,
     since,
@@ -25,6 +26,7 @@ const pack = defineOperation({
   name: "pack",
   summary: "Write the code that a task will edit to .agentpack/context.md",
   readOnly: false,
+  bare: "task",
   input: {
     task,
     mode,
@@ -45,6 +47,7 @@ const explain = defineOperation({
   name: "explain",
   summary: "Show why files are in a pack or left out, without writing one",
   readOnly: true,
+  bare: "file",
   input: {
     task,
     file: { type: "string", placeholder: "PATH", description: "Break one file's score into its signals" },

@@ -1,6 +1,8 @@
 // `guard --watch`: judges again whenever the files or the task change, and speaks only when the answer does.
+
 import { existsSync } from "node:fs";
 import { describeFailure, Refusal } from "../../repo/errors.ts";
+import { STOP_REQUESTS } from "../../repo/signals.ts";
 import { sessionOf } from "../../tasks/session.ts";
 import { createContext } from "../call.ts";
 import { DEBOUNCE_SECONDS, Debouncer } from "../context/debounce.ts";
@@ -8,7 +10,6 @@ import { FolderWatch } from "../context/folder-watch.ts";
 import type { Context } from "../operation.ts";
 import { withIndex } from "../with-index.ts";
 
-const STOP_SIGNALS = ["SIGINT", "SIGTERM"];
 // Not every change raises an event.
 const CHECK_INTERVAL_MS = 5000;
 
@@ -36,7 +37,7 @@ export async function watchGuard<Output>(
     say(output, wordsOf(output));
     return output;
   };
-  for (const signal of STOP_SIGNALS) process.once(signal, stop);
+  for (const signal of STOP_REQUESTS) process.once(signal, stop);
   try {
     let last = await round();
     for (;;) {
@@ -51,6 +52,6 @@ export async function watchGuard<Output>(
       }
     }
   } finally {
-    for (const signal of STOP_SIGNALS) process.off(signal, stop);
+    for (const signal of STOP_REQUESTS) process.off(signal, stop);
   }
 }

@@ -39,6 +39,7 @@ const install = defineOperation({
   name: "install",
   summary: "Connect an agent: its instructions, MCP server, hooks and skills",
   readOnly: false,
+  bare: "agent",
   input: { ...installFields, global, dry_run, redact_paths },
   examples: ["install --agent codex", "install --agent claude --global"],
   load: () => import("./install.ts"),
@@ -48,6 +49,7 @@ const repair = defineOperation({
   name: "repair",
   summary: "Put back what is missing or changed in the installed agents' files",
   readOnly: false,
+  bare: "agent",
   input: { agent, global, dry_run, redact_paths },
   load: () => import("./repair.ts"),
 });
@@ -69,6 +71,7 @@ const uninstall = defineOperation({
   name: "uninstall",
   summary: "Remove what was installed for agents; tasks and records stay",
   readOnly: false,
+  bare: "agent",
   input: { agent: { ...agent, description: "The agent; without it, or with auto or all, every one" }, global, dry_run },
   examples: ["uninstall --dry-run", "uninstall --agent cursor"],
   load: () => import("./uninstall.ts"),
