@@ -6,20 +6,23 @@ import type { StateFiles } from "../repo/state-transaction.ts";
 import { threadFile } from "./session.ts";
 
 const SEEN_FILE = "task.seen";
+const ONLY_COPY = "by-hand";
 
 export interface Seen {
   hash?: string;
   taskId?: string;
+  /** It was written by hand and is not the task's own, so the journal does not hold it. */
+  isOnlyCopy?: boolean;
 }
 
 export function readSeen(repo: Repository, thread: string): Seen {
-  const [hash, taskId] = readState(repo, threadFile(thread, SEEN_FILE))?.match(/\S+/g) ?? [];
-  return { hash, taskId };
+  const [hash, taskId, mark] = readState(repo, threadFile(thread, SEEN_FILE))?.match(/\S+/g) ?? [];
+  return { hash, taskId, isOnlyCopy: mark === ONLY_COPY };
 }
 
 /** Empty if the file says so already. */
-export function seenFiles(repo: Repository, thread: string, { hash, taskId }: Seen): StateFiles {
+export function seenFiles(repo: Repository, thread: string, { hash, taskId, isOnlyCopy }: Seen): StateFiles {
   const name = threadFile(thread, SEEN_FILE);
-  const content = taskId ? `${hash} ${taskId}\n` : "";
+  const content = taskId ? `${hash} ${taskId}${isOnlyCopy ? ` ${ONLY_COPY}` : ""}\n` : "";
   return (readState(repo, name) ?? "") === content ? [] : [[name, content]];
 }

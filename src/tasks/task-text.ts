@@ -8,6 +8,7 @@ import type { StateFiles } from "../repo/state-transaction.ts";
 import { contentHash } from "../repo/text.ts";
 import { startingPoint } from "./changed-set.ts";
 import { type Focus, focusOf, isBareTitle, isPassing, pointerDrafts } from "./current.ts";
+import { evidenceDraft } from "./evidence.ts";
 import type { Journal } from "./journal/journal.ts";
 import { succeeds } from "./journal/places.ts";
 import { textPatch } from "./lifecycle.ts";
@@ -56,19 +57,44 @@ export function readTaskText(journal: Journal, given = ""): TaskText {
   return text === "" || text === stored.text ? stored : { ...stored, text, isNew: true, inPassing: true };
 }
 
-/** The files that must be written for this thread's task file to hold `text` for `task`, the task file first. */
-export function taskFilesFor(journal: Journal, task: Task | undefined, text: string): StateFiles {
+/** The task file's text, if it was written by hand and the journal does not hold it. */
+function onlyCopyIn(journal: Journal): string | undefined {
+  const written = fileText(journal);
+  const { hash, isOnlyCopy } = readSeen(journal.repo, journal.session.thread);
+  return written !== "" && (isOnlyCopy || hash !== contentHash(written)) ? cleanText(redact(written)) : undefined;
+}
+
+/**
+ * The files that must be written for this thread's task file to hold `text` for `task`, the task file first. A text
+ * that is given in passing never takes the place of one that was written by hand.
+ */
+export function taskFilesFor(journal: Journal, task: Task | undefined, text: string, inPassing = false): StateFiles {
   const { repo, session } = journal;
   const shown = cleanText(redact(text));
+  const byHand = onlyCopyIn(journal);
+  if (inPassing && byHand !== undefined && byHand !== shown) return [];
   const files: StateFiles = [];
   if (fileText(journal) !== shown) files.push([threadFile(session.thread, TASK_FILE), shown && `${shown}\n`]);
-  const seen = seenFiles(repo, session.thread, { hash: contentHash(shown), taskId: task?.id });
+  const isOnlyCopy = byHand === shown && task !== undefined && textOfTask(task) !== shown;
+  const seen = seenFiles(repo, session.thread, { hash: contentHash(shown), taskId: task?.id, isOnlyCopy });
   return [...files, ...checklistMoves(journal, task), ...seen];
 }
 
-/** Puts `text`, by default the task's own, in this thread's task file. Without a task, the file is emptied. */
+function writeAll({ repo }: Journal, files: StateFiles): void {
+  for (const [name, content] of files) writeState(repo, name, content);
+}
+
+/**
+ * Puts `text`, by default the task's own, in this thread's task file. Without a task, the file is emptied. What was
+ * written there by hand goes to the journal.
+ */
 export function writeTaskFile(journal: Journal, task: Task | undefined, text = task ? textOfTask(task) : ""): void {
-  for (const [name, content] of taskFilesFor(journal, task, text)) writeState(journal.repo, name, content);
+  const content = onlyCopyIn(journal);
+  if (content !== undefined && content !== cleanText(redact(text))) {
+    const summary = `what ${TASK_FILE} held before it was replaced`;
+    journal.update(() => [evidenceDraft(journal.places, { kind: "text", origin: "claimed", summary, content })]);
+  }
+  writeAll(journal, taskFilesFor(journal, task, text));
 }
 
 type Effect = "create" | "retitle" | "none";
@@ -120,7 +146,7 @@ export async function recordText(journal: Journal, text: TaskText, recording: Re
     if (describeFailure(error).kind === "bug") throw error;
     return text;
   }
-  return text.isNew ? { ...focusOf(journal), text: text.text, isNew: false } : text;
+  return text.isNew ? { ...focusOf(journal), text: text.text, isNew: false, inPassing: text.inPassing } : text;
 }
 
 /**
@@ -130,6 +156,8 @@ export async function recordText(journal: Journal, text: TaskText, recording: Re
  */
 export async function takeInText(journal: Journal, text: TaskText, recording?: Recording): Promise<TaskText> {
   const taken = await recordText(journal, text, recording);
-  if (!taken.isNew) succeeds(() => writeTaskFile(journal, taken.task, taken.text));
+  if (taken.isNew) return taken;
+  if (taken.inPassing) succeeds(() => writeAll(journal, taskFilesFor(journal, taken.task, taken.text!, true)));
+  else succeeds(() => writeTaskFile(journal, taken.task, taken.text));
   return taken;
 }

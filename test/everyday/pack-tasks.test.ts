@@ -213,3 +213,25 @@ describe("ranking by the journal", () => {
     expect(pointsOf("c/queue.py")).toBeUndefined();
   });
 });
+
+describe("a task.md that was written by hand", () => {
+  const FILE = ".agentpack/task.md";
+
+  test("stays through texts that are given in passing, even once it was packed for", () => {
+    const repo = project();
+    repo.ok(["start", TASK, "--write-scope", "src"]);
+    repo.write({ [FILE]: "My long plan\n" });
+    for (const args of [["--task", "look at billing"], [], ["--task", "look at the cart"]]) {
+      repo.ok(["pack", ...args]);
+      expect(repo.read(FILE)).toBe("My long plan\n");
+    }
+  });
+
+  test("goes to the journal when another task takes its place", () => {
+    const repo = project().write({ [FILE]: "My long plan\n" });
+    repo.ok(["start", TASK]);
+    repo.ok(["start", "another"]);
+    const { records } = repo.json(["replay", "--all", "--type", "evidence"]);
+    expect(records.map(({ data }) => data.content)).toEqual(["My long plan"]);
+  });
+});

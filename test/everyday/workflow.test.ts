@@ -180,3 +180,10 @@ test("next follows a task from a failed check to its end", () => {
   repo.ok(["finish"]);
   expect(repo.ok(["next"])).toMatch(/^The last task \w+ is done: Put a.txt right\nBegin the next/);
 });
+
+test("setting up an agent does not stop a task that is under way", () => {
+  const repo = repository({ "ordinal.go": "package ordinal\nfunc Ordinal() {}\n" });
+  repo.ok(["work", "fix Ordinal"]);
+  repo.ok(["init", "--yes", "--agent", "claude"]);
+  expect(repo.json(["next"]).ok).toBe(true);
+});

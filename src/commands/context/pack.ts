@@ -47,11 +47,11 @@ function notePack(analysis: Analysis, { request, pack }: Packing): Promise<Intak
   return recordText(journal, intake, { dirty, alongside: [{ type: "pack", data }] });
 }
 
-function taskFilesOf({ journal, task: { source } }: Analysis, { task, text, isNew }: Intake): StateFiles {
+function taskFilesOf({ journal, task: { source } }: Analysis, { task, text, isNew, inPassing }: Intake): StateFiles {
   const wasEditedMeanwhile = source !== "argument" && readTaskText(journal).text !== text;
   if (text === undefined || wasEditedMeanwhile) return [];
   // A text that the journal could not take stays unseen, as if it had been written by hand.
-  return taskFilesFor(journal, isNew ? undefined : task, text);
+  return taskFilesFor(journal, isNew ? undefined : task, text, inPassing);
 }
 
 export function writePack(context: Context, input: Input): Promise<Output> {

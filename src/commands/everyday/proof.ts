@@ -1,4 +1,5 @@
 // What the current task has changed, and what shows that it is right: the part of an evaluation that a snapshot holds.
+import type { Freshness } from "../../pack/freshness.ts";
 import { type Evaluation, failedGates } from "../../proof/evaluate.ts";
 import { filesThatAre, type Gate } from "../../proof/gates.ts";
 import type { Warning } from "../../proof/warnings.ts";
@@ -17,6 +18,8 @@ export interface Proof {
   forbidden: string[];
   /** Tracked files whose uncommitted changes are older than the task, and that it has not touched. */
   predating: string[];
+  /** Changed since the pack, and no work of the task's, as what `init` writes. */
+  excused: string[];
   /** How the checks stand, in words. */
   checks: string;
   failing: Gate[];
@@ -24,7 +27,7 @@ export interface Proof {
   has_evidence: boolean;
 }
 
-export function proofOf(view: View, { changes }: GitState, evaluation: Evaluation): Proof {
+export function proofOf(view: View, { changes }: GitState, evaluation: Evaluation, { files }: Freshness): Proof {
   const { ready, task, changed, problem, preexisting, checks, warnings } = evaluation;
   const older = new Set(preexisting);
   return {
@@ -36,6 +39,7 @@ export function proofOf(view: View, { changes }: GitState, evaluation: Evaluatio
     predating: changes
       .filter(({ path, status }) => status !== "untracked" && (!task || older.has(path)))
       .map(({ path }) => path),
+    excused: files ? [...files.added, ...files.modified].filter((path) => older.has(path)) : [],
     checks: checksInWords(checks),
     failing: failedGates(evaluation),
     warnings,

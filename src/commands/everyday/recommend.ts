@@ -97,10 +97,10 @@ export function packProblem({ status, reasons }: Freshness): string {
 
 const SIGNS_OF_WORK: FreshnessReason[] = ["files", "records", "head"];
 
-/** Only the task's own work, within its scope, has outdated the pack. That is no reason to stop working. */
+/** Only the task's own work within its scope, or our set-up, has outdated the pack. That is no reason to stop working. */
 export function isOutdatedByWork({ task, context: { status, reasons, files }, proof }: Snapshot): boolean {
   if (status !== "stale" || !task.current || !files) return false;
-  const own = new Set(proof.changed.map(({ path }) => path)).difference(
+  const own = new Set([...proof.changed.map(({ path }) => path), ...proof.excused]).difference(
     new Set([...proof.out_of_scope, ...proof.forbidden]),
   );
   return (

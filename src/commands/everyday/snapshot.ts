@@ -85,7 +85,7 @@ export async function snapshotOf(context: Context, input: ThreadInput, drift?: D
   const isOwnPack = task !== undefined && metadata?.task_id === task.id;
   const footprint = footprintOf(index.git, isOwnPack ? metadata.selected_files_meta : []);
   const facts = { current: task && factsOf(task), previous: previous && factsOf(previous), text };
-  const proof = proofOf(journal.view, index.git, evaluation);
+  const proof = proofOf(journal.view, index.git, evaluation, freshness);
   const hold = task && evaluation.unattended && !evaluation.ready ? holdOnTask(journal, task.id) : undefined;
   return {
     root,
