@@ -1,17 +1,20 @@
 // Fits the ranker's weights on benchmark cases. docs/ranking.md describes the method.
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import fileWeights from "../src/rank/file-weights.json";
 import { parseQuery } from "../src/rank/query.ts";
-import { rank } from "../src/rank/rank.ts";
+import { type Ranking, rank } from "../src/rank/rank.ts";
+import spanWeights from "../src/rank/span-weights.json";
 import { loadConfig } from "../src/repo/config.ts";
-import { indexedCases, readCases } from "./fit/cases.ts";
-import { type FileList, fileListOf, fitFileWeights, validateFileWeights } from "./fit/files.ts";
-import { measurePack } from "./fit/packs.ts";
-import { type Measured, meansByKind } from "./fit/report.ts";
+import { type Case, type IndexedCase, indexedCases, readCases } from "./fit/cases.ts";
+import { fileListOf, fitFileWeights, validateFileWeights } from "./fit/files.ts";
+import { foldsOf } from "./fit/listwise.ts";
+import { type MeasuredPack, measurePack } from "./fit/packs.ts";
+import { meansByKind } from "./fit/report.ts";
 import { fitSpanWeights, type SpanList, spanListsOf, validateSpanWeights } from "./fit/spans.ts";
 
 const USAGE =
-  "usage: bun scripts/fit.ts files|spans|packs CASES.jsonl... --repos DIR --work DIR [--validate] [--every N]";
+  "usage: bun scripts/fit.ts files|spans|packs CASES.jsonl... --repos DIR --work DIR [--validate] [--every N] [--budget N]";
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -20,13 +23,19 @@ const { values: flags, positionals } = parseArgs({
     work: { type: "string" },
     validate: { type: "boolean" },
     every: { type: "string", default: "1" },
+    budget: { type: "string" },
   },
 });
 const [subject = "", ...caseFiles] = positionals;
-if (!flags.repos || !flags.work || caseFiles.length === 0 || !["files", "spans", "packs"].includes(subject)) {
+const { repos, work } = flags;
+if (!repos || !work || caseFiles.length === 0 || !["files", "spans", "packs"].includes(subject)) {
   console.error(USAGE);
   process.exit(2);
 }
+const folders = { repos, work };
+const allCases = readCases(caseFiles)
+  .filter((_, at) => at % Number(flags.every) === 0)
+  .map((each) => ({ ...each, budget: Number(flags.budget ?? each.budget) }));
 
 async function saveWeights(name: string, weights: object): Promise<void> {
   const path = join(import.meta.dir, "../src/rank", name);
@@ -38,20 +47,44 @@ async function saveWeights(name: string, weights: object): Promise<void> {
   );
 }
 
-const cases = readCases(caseFiles).filter((_, at) => at % Number(flags.every) === 0);
-const files: FileList[] = [];
-const spans: SpanList[] = [];
-const packs: (Measured & { measures: Record<string, number> })[] = [];
-for await (const indexed of indexedCases(cases, { repos: flags.repos, work: flags.work })) {
-  const { each, index } = indexed;
-  const config = await loadConfig(index.repo);
-  const ranking = rank(index, parseQuery(each.task), { scoring: config.scoring, changes: [] });
-  if (subject === "files") files.push(fileListOf(each, index, ranking));
-  else if (subject === "spans") spans.push(...(await spanListsOf(indexed, ranking)));
-  else packs.push({ kind: each.kind, importance: 1, measures: await measurePack(indexed, ranking, config) });
+async function fromEach<Result>(
+  cases: Case[],
+  derive: (indexed: IndexedCase, ranking: Ranking) => Result | Promise<Result>,
+): Promise<Result[]> {
+  const results: Result[] = [];
+  for await (const indexed of indexedCases(cases, folders)) {
+    const { scoring } = await loadConfig(indexed.index.repo);
+    results.push(await derive(indexed, rank(indexed.index, parseQuery(indexed.each.task), { scoring, changes: [] })));
+  }
+  return results;
 }
 
-if (subject === "packs") console.table(meansByKind(packs, ({ measures }) => measures));
-else if (flags.validate) console.table(subject === "files" ? validateFileWeights(files) : validateSpanWeights(spans));
-else if (subject === "files") await saveWeights("file-weights.json", fitFileWeights(files));
-else await saveWeights("span-weights.json", fitSpanWeights(spans));
+async function spanLists(): Promise<SpanList[]> {
+  return (await fromEach(allCases, spanListsOf)).flat();
+}
+
+/** The ranker reads the very objects that are imported here, so each fold's weights are put in their place. */
+async function packsLeavingRepositoriesOut(): Promise<MeasuredPack[]> {
+  const [files, spans] = [await fromEach(allCases, fileListOf), await spanLists()];
+  const packs: MeasuredPack[] = [];
+  for (const leftOut of foldsOf(allCases)) {
+    const isTraining = ({ repo }: { repo: string }): boolean => !leftOut.has(repo);
+    Object.assign(fileWeights, fitFileWeights(files.filter(isTraining)));
+    Object.assign(spanWeights, fitSpanWeights(spans.filter(isTraining)));
+    const unseen = allCases.filter((each) => !isTraining(each));
+    packs.push(...(await fromEach(unseen, measurePack)));
+  }
+  return packs;
+}
+
+if (subject === "files") {
+  const lists = await fromEach(allCases, fileListOf);
+  if (flags.validate) console.table(validateFileWeights(lists));
+  else await saveWeights("file-weights.json", fitFileWeights(lists));
+} else if (subject === "spans") {
+  if (flags.validate) console.table(validateSpanWeights(await spanLists()));
+  else await saveWeights("span-weights.json", fitSpanWeights(await spanLists()));
+} else {
+  const packs = flags.validate ? await packsLeavingRepositoriesOut() : await fromEach(allCases, measurePack);
+  console.table(meansByKind(packs, ({ measures }) => measures));
+}

@@ -1,9 +1,8 @@
 // Fits the weights of the file signals.
-import type { Index } from "../../src/index/model.ts";
 import type { Ranking } from "../../src/rank/rank.ts";
 import { CONTEXT_SIGNALS, OWN_SIGNALS, SIGNALS, type SignalName, UNFITTED_SIGNALS } from "../../src/rank/signals.ts";
 import { softmax } from "../../src/rank/softmax.ts";
-import type { Case } from "./cases.ts";
+import type { IndexedCase } from "./cases.ts";
 import { fitListwise, type List, lossOf, namedWeights, scoresLeavingRepositoriesOut } from "./listwise.ts";
 import { meansByKind } from "./report.ts";
 
@@ -25,7 +24,7 @@ const PENALTIES = {
   floors: ALL.map((name) => ("scaledBy" in SIGNALS[name] ? 0.15 : Number.NEGATIVE_INFINITY)),
 };
 
-export function fileListOf(each: Case, index: Index, { files, columns, query }: Ranking): FileList {
+export function fileListOf({ each, index }: IndexedCase, { files, columns, query }: Ranking): FileList {
   const expected = each.expected_files.flatMap((path) => index.fileAt(path) ?? []);
   const known = new Set([...files.map(({ file }) => file), ...expected]);
   // A sample stands in for all other files. Without it, the fit would take whatever it missed for a good sign.

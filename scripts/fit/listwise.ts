@@ -84,18 +84,24 @@ export function namedWeights(names: string[], pairs: number[][]): FittedWeights 
   return Object.fromEntries(pairs.map((pair, at) => [names[at], pair.map((weight) => Number(weight.toFixed(2)))]));
 }
 
+const FOLDS = 4;
+
+/** Deals the repositories, largest first, into groups of about equal size. */
+export function foldsOf(items: { repo: string }[]): Set<string>[] {
+  const bySize = [...Map.groupBy(items, ({ repo }) => repo)].sort(([, a], [, b]) => b.length - a.length);
+  const names = bySize.map(([repo]) => repo);
+  return Array.from({ length: FOLDS }, (_, fold) => new Set(names.filter((_, at) => at % FOLDS === fold)));
+}
+
 /** For each list, its scores under weights fitted without any list of its repository. */
 export function scoresLeavingRepositoriesOut<L extends List & { repo: string }>(
   lists: L[],
   fit: (training: L[]) => number[][],
-  foldCount = 4,
 ): Map<L, number[]> {
-  const bySize = [...Map.groupBy(lists, (list) => list.repo).values()].sort((a, b) => b.length - a.length);
   const scores = new Map<L, number[]>();
-  for (let fold = 0; fold < foldCount; fold++) {
-    const pairs = fit(bySize.filter((_, at) => at % foldCount !== fold).flat());
-    for (const list of bySize.filter((_, at) => at % foldCount === fold).flat())
-      scores.set(list, scoresOf(list, pairs));
+  for (const leftOut of foldsOf(lists)) {
+    const pairs = fit(lists.filter(({ repo }) => !leftOut.has(repo)));
+    for (const list of lists.filter(({ repo }) => leftOut.has(repo))) scores.set(list, scoresOf(list, pairs));
   }
   return scores;
 }

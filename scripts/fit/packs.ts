@@ -2,14 +2,16 @@
 import { answerOf, scoreAnswer } from "../../src/measure/score.ts";
 import { buildPack } from "../../src/pack/pack.ts";
 import type { Ranking } from "../../src/rank/rank.ts";
-import type { Config } from "../../src/repo/config.ts";
+import { loadConfig } from "../../src/repo/config.ts";
 import type { IndexedCase } from "./cases.ts";
+import type { Measured } from "./report.ts";
 
-export async function measurePack(
-  { each, index, outlinesOf }: IndexedCase,
-  ranking: Ranking,
-  config: Config,
-): Promise<Record<string, number>> {
+export interface MeasuredPack extends Measured {
+  measures: Record<string, number>;
+}
+
+export async function measurePack({ each, index, outlinesOf }: IndexedCase, ranking: Ranking): Promise<MeasuredPack> {
+  const config = await loadConfig(index.repo);
   const { budget } = each;
   const pack = await buildPack(
     {
@@ -30,6 +32,7 @@ export async function measurePack(
     const file = index.fileAt(path);
     return file ? index.textOf(file) : "";
   };
-  const { editSites = 0, packRecall, tokenPrecision } = scoreAnswer(each, answer, sourceOf);
-  return { editSites, packRecall, tokenPrecision, budgetUsed: pack.tokens / budget };
+  const { hit1, recall5, editSites = 0, packRecall, tokenPrecision } = scoreAnswer(each, answer, sourceOf);
+  const measures = { hit1, recall5, editSites, packRecall, tokenPrecision, budgetUsed: pack.tokens / budget };
+  return { kind: each.kind, importance: 1, measures };
 }

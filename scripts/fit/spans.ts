@@ -17,7 +17,7 @@ const PENALTIES = { size: 0.002, difference: 0.002 };
 const SHOWN_CHARS = 8000;
 
 export async function spanListsOf({ each, index, outlinesOf }: IndexedCase, ranking: Ranking): Promise<SpanList[]> {
-  const matcher = new SpanMatcher(ranking);
+  const matcher = new SpanMatcher(index, ranking);
   const files = Object.keys(each.expected_lines).flatMap((path) => index.fileAt(path) ?? []);
   const outlines = await outlinesOf(files);
   const siteCount = Object.values(each.expected_lines).flat().length;
