@@ -1,7 +1,8 @@
-// The spelling of what `retrieve` is asked for: PATH, PATH:13-39, PATH:1-5,9-12 and PATH#symbol.
+// The spelling of what `retrieve` is asked for: PATH, PATH:13-39, PATH:1-5,9-12, PATH#symbol and a bare symbol.
 import { realpathSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import type { Index, IndexedFile } from "../../index/model.ts";
+import { exactTerm, FIELDS, inField } from "../../index/terms.ts";
 import { type LineRange, rangeText } from "../../pack/file-section.ts";
 import { Refusal, UsageError } from "../../repo/errors.ts";
 import { pathArgument } from "../../repo/shell.ts";
@@ -18,6 +19,8 @@ export interface FileHandle {
 }
 
 const LINE_LIST = /^\d+(\.\d+)?(-\d+)?(,\d+(-\d+)?)*$/;
+const SYMBOL = /^\w+$/;
+const MOST_CHOICES = 5;
 // How a pack writes a name that has spaces or marks in it.
 const QUOTED_NAME = /^"(?:[^"\\\p{Cc}]|\\["\\bfnrt]|\\u[\da-f]{4})*"/u;
 
@@ -42,6 +45,17 @@ function parseLines(text: string): Pick<FileHandle, "lines" | "column"> {
   return { lines, column: Number(/\.(\d+)/.exec(text)?.[1] ?? 1) };
 }
 
+/** The one file that declares `symbol`, if any does. Source comes before tests and examples. */
+function declarationOf(context: Context, index: Index, symbol: string): FileHandle | undefined {
+  const { files, fileTotal } = index.postings.occurrences(inField(exactTerm(symbol), FIELDS.declared));
+  const declarers = Array.from(files.slice(0, fileTotal).sort(), (id) => index.files[id]!);
+  const inSource = declarers.filter(({ kind }) => kind === "code");
+  const handles = (inSource.length > 0 ? inSource : declarers).map((file) => ({ file, symbol }));
+  if (handles.length <= 1) return handles[0];
+  const choices = handles.slice(0, MOST_CHOICES).map((handle) => handleText(context, handle));
+  throw new Refusal(`${handles.length} files declare ${symbol}`, `Name one, such as: ${choices.join(" ")}`);
+}
+
 /** A name may hold `:` and `#` itself, so the longest start of `typed` that is an indexed file is its path. */
 export function parseHandle(context: Context, index: Index, typed: string): FileHandle {
   const text = typed.replace(QUOTED_NAME, (quoted) => JSON.parse(quoted));
@@ -53,6 +67,8 @@ export function parseHandle(context: Context, index: Index, typed: string): File
     const rest = text.slice(end + 1);
     return text[end] === "#" ? { file, symbol: rest } : { file, ...parseLines(rest) };
   }
+  const declared = SYMBOL.test(text) ? declarationOf(context, index, text) : undefined;
+  if (declared) return declared;
   throw notIndexed(index, repoPathOf(context, text.replace(/(:[\d.,-]+|#[^/]*)$/, "")));
 }
 

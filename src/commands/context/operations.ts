@@ -76,7 +76,7 @@ const retrieve = defineOperation({
       positional: true,
       placeholder: "HANDLE",
       description:
-        "PATH, PATH:13-39, PATH:1-5,9-12 or PATH#symbol; or one such as task:active, record:ID or evidence-map:current",
+        "PATH, PATH:13-39, PATH:1-5,9-12, PATH#symbol or a symbol alone; or one such as task:active, record:ID or evidence-map:current",
     },
     since: { type: "string", placeholder: "DIGEST", description: "Answer in a line if the handle still shows this" },
     block_id: { type: "list", placeholder: "ID", description: "A block of the last pack, as --list names it" },
