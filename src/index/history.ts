@@ -1,13 +1,15 @@
-// Recent commits, as the terms of their messages and the paths that they touched.
+// Recent commits, as the terms of their messages, the paths that they touched and the lines that the newest wrote.
 import { posix } from "node:path";
 import { tryGit } from "../repo/git.ts";
 import type { Repository } from "../repo/repository.ts";
 import { termsOf } from "./terms.ts";
+import { readWrittenLines } from "./written-lines.ts";
 
 const MAX_COMMITS = 3000;
 // Larger commits are reformats and moves, which say nothing about any one file.
 const MAX_FILES_PER_COMMIT = 30;
 const MAX_MESSAGE_CHARS = 300;
+const COMMITS_WITH_LINES = 60;
 
 /** Rows of different lengths: row `i` is `values` from `starts[i]` up to `starts[i + 1]`. */
 export interface Rows {
@@ -22,6 +24,8 @@ export interface History {
   terms: Rows;
   /** Positions in `paths`. */
   touched: Rows;
+  /** The `lineTerm`s of the source lines that each wrote. Only the newest commits have a row. */
+  written: Rows;
   /** Joined by NULs. */
   paths: string;
 }
@@ -30,6 +34,7 @@ interface Commit {
   id: string;
   terms: ArrayLike<number>;
   paths: string[];
+  written?: ArrayLike<number>;
 }
 
 function rowsOf(lists: ArrayLike<number>[]): Rows {
@@ -40,7 +45,7 @@ function rowsOf(lists: ArrayLike<number>[]): Rows {
   return { starts, values };
 }
 
-function rowAt({ starts, values }: Rows, at: number): Int32Array {
+export function rowAt({ starts, values }: Rows, at: number): Int32Array {
   return values.subarray(starts[at], starts[at + 1]);
 }
 
@@ -51,6 +56,7 @@ function historyOf(commits: Commit[]): History {
     commitIds: commits.map((commit) => commit.id).join("\n"),
     terms: rowsOf(commits.map((commit) => commit.terms)),
     touched: rowsOf(commits.map((commit) => commit.paths.map(positionOf))),
+    written: rowsOf(commits.slice(0, COMMITS_WITH_LINES).map((commit) => commit.written!)),
     paths: [...positions.keys()].join("\0"),
   };
 }
@@ -61,6 +67,7 @@ function commitsOf(history: History): Commit[] {
     id,
     terms: rowAt(history.terms, at),
     paths: Array.from(rowAt(history.touched, at), (position) => paths[position]!),
+    written: at < COMMITS_WITH_LINES ? rowAt(history.written, at) : undefined,
   }));
 }
 
@@ -83,18 +90,26 @@ async function readCommits(repo: Repository, selection: string[], input?: string
     });
 }
 
-/** The history of HEAD. Only commits that `known` lacks are read in full. */
-export async function readHistory(repo: Repository, known: History): Promise<History> {
-  if (!repo.git) return NO_HISTORY;
+/** Only commits that `known` lacks are read in full. */
+async function commitsOfHead(repo: Repository, known: History): Promise<Commit[]> {
   const window = ["--no-merges", `--max-count=${MAX_COMMITS}`, "HEAD"];
-  if (known.commitIds === "") return historyOf(await readCommits(repo, window));
+  if (known.commitIds === "") return readCommits(repo, window);
 
   const ids = (await tryGit(repo, ["rev-list", ...window, "--"])).stdout.toString().split("\n").filter(Boolean);
   const commits = new Map(commitsOf(known).map((commit) => [commit.id, commit]));
   const missing = ids.filter((id) => !commits.has(id));
   const added = missing.length > 0 ? await readCommits(repo, ["--no-walk", "--stdin"], missing.join("\n")) : [];
   for (const commit of added) commits.set(commit.id, commit);
-  return historyOf(ids.flatMap((id) => commits.get(id) ?? []));
+  return ids.flatMap((id) => commits.get(id) ?? []);
+}
+
+export async function readHistory(repo: Repository, known: History): Promise<History> {
+  if (!repo.git) return NO_HISTORY;
+  const commits = await commitsOfHead(repo, known);
+  const unread = commits.slice(0, COMMITS_WITH_LINES).filter(({ written }) => !written);
+  const lines = await readWrittenLines(repo, unread);
+  for (const commit of unread) commit.written = lines.get(commit.id) ?? [];
+  return historyOf(commits);
 }
 
 /** For each path of the history, its position in `paths`, or -1. A moved file is known by its name, if unique. */

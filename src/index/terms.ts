@@ -57,8 +57,8 @@ export function exactTerm(name: string): number {
 function stemOf(word: string): string {
   // Russian and its neighbours inflect heavily, and a prefix joins the forms of a word well enough.
   if (word.charCodeAt(0) >= 0x400) return word.slice(0, 6);
-  // Porter keeps a doer apart from its deed, but a task says "parsing" where the code says "parser".
-  const stemmed = stem(word);
+  // Porter keeps "expiry" apart from "expired", and "parser" from "parsing". Tasks and code mix them freely.
+  const stemmed = stem(word).replace(/(?<=.{5})i$/, "");
   return stemmed.length > 5 && stemmed.endsWith("er") ? stem(`${stemmed.slice(0, -2)}ing`) : stemmed;
 }
 

@@ -24,7 +24,7 @@ export interface ModeRules {
 export const MODE_RULES: Record<Mode, ModeRules> = {
   lite: {
     reserves: { changed: 0.15, tests: 0, docs: 0, dependencies: 0 },
-    leastYield: 0.06,
+    leastYield: 0.035,
     comfortableTokens: 2000,
     leastChance: 0.015,
     listedRanks: 15,
@@ -33,7 +33,7 @@ export const MODE_RULES: Record<Mode, ModeRules> = {
   },
   balanced: {
     reserves: { changed: 0.25, tests: 0.05, docs: 0.025, dependencies: 0.025 },
-    leastYield: 0.005,
+    leastYield: 0.0022,
     comfortableTokens: 6500,
     leastChance: 0.01,
     listedRanks: 10,
@@ -42,7 +42,7 @@ export const MODE_RULES: Record<Mode, ModeRules> = {
   },
   deep: {
     reserves: { changed: 0.25, tests: 0.1, docs: 0.08, dependencies: 0.05 },
-    leastYield: 0.001,
+    leastYield: 0.0003,
     comfortableTokens: 16_000,
     leastChance: 0.003,
     listedRanks: 25,

@@ -47,8 +47,8 @@ const TOKENS_PER_CANDIDATE = 700;
 const FEWEST_CANDIDATES = 6;
 const MOST_CANDIDATES = 40;
 const MOST_CHANGED_FILES = 100;
-// Below 1, so that a favourite cannot shut out the runners-up: a missed file costs the reader a new search.
-const CHANCE_EXPONENT = 0.9;
+// Above 1, since more of a file that will be edited is worth reading even where the edit is not.
+const CHANCE_EXPONENT = 1.2;
 const ALWAYS_CONSIDERED = 3;
 // The code around an edit under way is where work goes on, and what a review has to read.
 const CHANGED_SPAN_POINTS = { asSubject: 6, otherwise: 1.5 };
@@ -78,7 +78,7 @@ class OfferGatherer {
   readonly candidates = new Map<IndexedFile, Candidate>();
 
   constructor(private readonly request: PackRequest) {
-    this.matcher = new SpanMatcher(request.ranking);
+    this.matcher = new SpanMatcher(request.index, request.ranking);
     this.chances = new Map(request.ranking.files.map(({ file, chance }) => [file, chance ** CHANCE_EXPONENT]));
   }
 

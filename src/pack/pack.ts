@@ -70,6 +70,12 @@ function limitsOf({ config, mode, budget, changesAreSubject }: PackRequest): Lim
   return { reserves: Object.fromEntries(tokens), leastYield, comfortableTokens, fileTokens, maxFiles };
 }
 
+/** A test is read in the light of its subject, unless tests are what the task is about. */
+function inReadingOrder<Shown extends PackedFile>(files: Shown[], { ranking }: PackRequest): Shown[] {
+  const comesLast = ({ file }: Shown): number => Number(file.kind === "test" && !ranking.columns.askedTest[file.id]);
+  return files.toSorted((a, b) => comesLast(a) - comesLast(b));
+}
+
 class Assembler {
   private readonly ranks: Map<IndexedFile, number>;
   private readonly statuses: Map<string, string>;
@@ -116,7 +122,7 @@ class Assembler {
     const listed = withNotes(summaries, notes.byFile, budget * LIST_SHARE - notes.tokens);
     const list = listed.length > 0 ? ["## Also likely", ...listed.map(({ text }) => text)].join("\n") : "";
     const closing = this.partsOf([list, notes.pointer, ...this.frame.closing]);
-    const parts = [...this.partsOf(this.frame.opening), ...shown, ...closing];
+    const parts = [...this.partsOf(this.frame.opening), ...inReadingOrder(shown, this.request), ...closing];
     return {
       text: parts.map(({ text }) => text).join(""),
       tokens: parts.reduce((sum, { tokens }) => sum + tokens, 0),

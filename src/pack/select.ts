@@ -8,6 +8,8 @@ import type { Reserve } from "./modes.ts";
 const FILE_TOKENS = 6;
 const RUN_TOKENS = 16;
 const SMALLEST_EXCERPT_TOKENS = 25;
+// When an excerpt does not fit, a far less likely one does not get its place merely by being small.
+const LEAST_SUBSTITUTE_SHARE = 0.3;
 
 export interface Limits {
   /** In tokens. */
@@ -78,16 +80,20 @@ function worthShowing(byYield: Excerpt[], yields: Map<Excerpt, number>, limits: 
 export class Selector {
   private readonly reserved: Excerpt[];
   private readonly worthwhile: Excerpt[];
+  private readonly yields: Map<Excerpt, number>;
+  private readonly likeliest: Excerpt | undefined;
   private readonly counted = new Map<Excerpt, number>();
 
   constructor(
     offers: Excerpt[],
     private readonly limits: Limits,
   ) {
-    const yields = yieldsOf(offers);
-    const byYield = (a: Excerpt, b: Excerpt): number => yields.get(b)! - yields.get(a)!;
+    this.yields = yieldsOf(offers);
+    const byYield = (a: Excerpt, b: Excerpt): number => this.yields.get(b)! - this.yields.get(a)!;
     this.reserved = offers.filter((offer) => offer.reserve).sort(byYield);
-    this.worthwhile = worthShowing(offers.toSorted(byYield), yields, limits);
+    this.worthwhile = worthShowing(offers.toSorted(byYield), this.yields, limits);
+    const code = this.worthwhile.filter(({ reserve, isPreamble }) => !reserve && !isPreamble);
+    this.likeliest = code.sort((a, b) => b.value - a.value)[0];
   }
 
   /** The best excerpts that fit in about `room` tokens: first each reserve's own, then all that pay their way. */
@@ -108,7 +114,16 @@ export class Selector {
       return true;
     };
     for (const offer of this.reserved) take(offer, offer.reserve!);
-    const trimmed = this.worthwhile.filter((offer) => !take(offer, "all")).length;
+    // By yield alone, scraps would use up a small budget before the likeliest code had its turn.
+    if (this.likeliest) take(this.likeliest, "all");
+    let trimmed = 0;
+    let bar = 0;
+    for (const offer of this.worthwhile) {
+      const rate = this.yields.get(offer)!;
+      if (rate >= bar && take(offer, "all")) continue;
+      trimmed++;
+      if (!offer.isPreamble && chosen.size < this.limits.maxFiles) bar ||= rate * LEAST_SUBSTITUTE_SHARE;
+    }
     return { excerpts: [...chosen.values()].flat(), trimmed };
   }
 

@@ -7,6 +7,9 @@ const MOST_COMMITS_SAMPLED = 60;
 // What is assumed of a word before any commit has used it, and how many commits that assumption is worth.
 const USUAL_HIT_RATE = 0.55;
 const PRIOR_COMMITS = 3;
+const TRUST_EXPONENT = 0.65;
+// A word that no commit has used is no part of the usual talk about changes, so it is likely to be about this one.
+const TRUST_IN_NEW_WORD = 1.5;
 
 export class CommitMatches {
   readonly total: number;
@@ -44,7 +47,7 @@ export class CommitMatches {
    */
   trustIn(term: number, holders: Int32Array): number {
     const commits = this.using(term).slice(0, MOST_COMMITS_SAMPLED);
-    if (commits.length === 0) return 1;
+    if (commits.length === 0) return TRUST_IN_NEW_WORD;
     const { history, historyFiles, files } = this.index;
     const { starts, values } = history.touched;
     this.isHolder.fill(0);
@@ -64,6 +67,6 @@ export class CommitMatches {
       trials++;
       hits += holding / changed;
     }
-    return hits / trials / USUAL_HIT_RATE;
+    return (hits / trials / USUAL_HIT_RATE) ** TRUST_EXPONENT;
   }
 }

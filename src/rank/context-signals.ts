@@ -96,9 +96,4 @@ export function addContextSignals(
     const siblings = siblingsOf(index, leader.file);
     for (const id of siblings) columns.sameFolder[id]! += leader.chance * closeness(siblings.length);
   }
-  for (const [kind, members] of Map.groupBy(contenders, ({ file }) => file.kind)) {
-    const total = members.reduce((sum, { chance }) => sum + chance, 0);
-    if (kind === "code" || kind === "test")
-      for (const { file, chance } of members) columns.leadsKind[file.id] = chance / total;
-  }
 }

@@ -3,12 +3,15 @@ import { subjectOf } from "../index/file-kind.ts";
 import type { Index, IndexedFile } from "../index/model.ts";
 import { FIELDS, inField, termsOf } from "../index/terms.ts";
 import { scaleToBest } from "./bm25.ts";
-import { type PathMention, type Query, TITLE_WEIGHT } from "./query.ts";
+import { TITLE_WEIGHT } from "./emphasis.ts";
+import type { PathMention, Query } from "./query.ts";
 import type { Columns } from "./signals.ts";
 
 // A name that more files share than this points at none of them.
 const MAX_NAMESAKES = 500;
 const SHARING_EXPONENT = 0.7;
+// A plain word this long, which one file alone declares, is taken for that name.
+const UNMISTAKABLE_NAME_CHARS = 10;
 const ROOT_DOCUMENT = /\b(?:[A-Z]{6,}|[Rr]eadme)\b(?![./]\w)/g;
 
 /** The files whose name or subject has the rarest word of `name` in it. */
@@ -21,20 +24,23 @@ export function filesNamed(index: Index, name: string): IndexedFile[] {
   return Array.from(fewest ?? [], (id) => index.files[id]!);
 }
 
-function addDeclarations(index: Index, query: Query, columns: Columns): Map<number, string[]> {
+function addDeclarations(index: Index, query: Query, columns: Columns): Omit<Mentions, "pointedLines"> {
   const declaredNames = new Map<number, string[]>();
-  for (const { name, exact, weight } of query.names.filter(({ asCode }) => asCode)) {
-    const { files, fileTotal } = index.postings.occurrences(inField(exact, FIELDS.declared));
-    if (fileTotal > MAX_NAMESAKES) continue;
+  const declaringChunks = new Set<number>();
+  for (const { name, exact, weight, asCode, inTitle } of query.names) {
+    if (!asCode && !(inTitle && name.length >= UNMISTAKABLE_NAME_CHARS)) continue;
+    const { files, fileTotal, chunks, chunkTotal } = index.postings.occurrences(inField(exact, FIELDS.declared));
+    if (fileTotal > (asCode ? MAX_NAMESAKES : 1)) continue;
     const declarers = files.subarray(0, fileTotal);
     const inSource = declarers.filter((id) => index.files[id]!.kind === "code").length;
     for (const id of declarers) {
       columns.declares[id]! += weight / (index.files[id]!.kind === "code" ? inSource : fileTotal) ** SHARING_EXPONENT;
       declaredNames.getOrInsert(id, []).push(name);
     }
+    for (const chunk of chunks.subarray(0, chunkTotal)) declaringChunks.add(chunk);
   }
   scaleToBest(columns.declares, TITLE_WEIGHT);
-  return declaredNames;
+  return { declaredNames, declaringChunks };
 }
 
 interface PathMatch {
@@ -93,17 +99,18 @@ function addPaths(index: Index, query: Query, columns: Columns): Map<number, num
   return lines;
 }
 
-/** By file id. */
 export interface Mentions {
-  /** The task's words that the file declares. */
+  /** By file id, the task's words that the file declares. */
   declaredNames: Map<number, string[]>;
-  /** The lines that stack frames and links point at. */
+  /** The chunks where it does. */
+  declaringChunks: Set<number>;
+  /** By file id, the lines that stack frames and links point at. */
   pointedLines: Map<number, number[]>;
 }
 
 export function addMentionSignals(index: Index, query: Query, columns: Columns): Mentions {
   const mentions = {
-    declaredNames: addDeclarations(index, query, columns),
+    ...addDeclarations(index, query, columns),
     pointedLines: addPaths(index, query, columns),
   };
   // A report mentions much in passing, but what a short request names is meant. Commit subjects seldom show that.

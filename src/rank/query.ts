@@ -1,13 +1,8 @@
 // A task's text as weighted terms, and the names and paths that it mentions.
 import { exactTerm, scanTerms, stemTerm } from "../index/terms.ts";
+import { type Emphasis, TaskLayout, UNSEEN } from "./emphasis.ts";
 
-interface Counted {
-  weight: number;
-  inTitle: boolean;
-  bodyCount: number;
-}
-
-export interface QueryTerm extends Counted {
+export interface QueryTerm extends Emphasis {
   term: number;
   /** As the task first spells it. */
   word: string;
@@ -15,7 +10,7 @@ export interface QueryTerm extends Counted {
   joined: boolean;
 }
 
-export interface NameMention extends Counted {
+export interface NameMention extends Emphasis {
   exact: number;
   name: string;
   /** It is written as code: compound, quoted, called, capitalised or reached through a dot. */
@@ -43,8 +38,6 @@ export interface Query {
   length: number;
 }
 
-export const TITLE_WEIGHT = 2.5;
-const MAX_TITLE_CHARS = 300;
 const SHORT_TASK_WORDS = 14;
 const LONG_TASK_WORDS = 45;
 const MAX_PHRASES = 12;
@@ -66,17 +59,12 @@ export function isStopWord(word: string): boolean {
   return STOP_WORDS.has(word.toLowerCase());
 }
 
-function countOnce(entry: Counted, inTitle: boolean): void {
-  if (!inTitle) entry.bodyCount++;
-  entry.weight = (entry.inTitle ? TITLE_WEIGHT : 0) + (entry.bodyCount > 0 ? 1 + 0.5 * Math.log(entry.bodyCount) : 0);
-}
-
-function termsIn(text: string, titleEnd: number): QueryTerm[] {
+function termsIn(text: string, layout: TaskLayout): QueryTerm[] {
   const terms = new Map<number, QueryTerm>();
-  const count = (term: number, word: string, inTitle: boolean, joined: boolean): void => {
-    const entry = terms.getOrInsertComputed(term, () => ({ term, word, weight: 0, inTitle, joined, bodyCount: 0 }));
-    if (entry.joined && !joined) Object.assign(entry, { word, joined, bodyCount: 0 });
-    if (joined === entry.joined) countOnce(entry, inTitle);
+  const count = (term: number, word: string, at: number, joined: boolean): void => {
+    const entry = terms.getOrInsertComputed(term, () => ({ term, word, joined, ...UNSEEN }));
+    if (entry.joined && !joined) Object.assign(entry, { word, joined, inProse: 0, inListings: 0 });
+    if (joined === entry.joined) layout.count(entry, at);
   };
   let previous = "";
   let previousEnd = -1;
@@ -85,11 +73,11 @@ function termsIn(text: string, titleEnd: number): QueryTerm[] {
     if (!compound) {
       const isNeighbour = previous !== "" && start >= previousEnd && start - previousEnd <= 1;
       if (isNeighbour && !(isStopWord(previous) && isStopWord(word)))
-        count(stemTerm(previous + word), `${previous} ${word}`, start < titleEnd, true);
+        count(stemTerm(previous + word), `${previous} ${word}`, start, true);
       previous = word;
       previousEnd = end;
     }
-    if (!isStopWord(word)) count(term, word, start < titleEnd, false);
+    if (!isStopWord(word)) count(term, word, start, false);
   });
   return [...terms.values()];
 }
@@ -103,22 +91,14 @@ function isWrittenAsCode(text: string, name: string, at: number): boolean {
   );
 }
 
-function namesIn(text: string, titleEnd: number): NameMention[] {
+function namesIn(text: string, layout: TaskLayout): NameMention[] {
   const names = new Map<number, NameMention>();
   for (const { 0: name, index } of text.matchAll(IDENTIFIER)) {
     if (name.length < 3 || isStopWord(name)) continue;
     const exact = exactTerm(name);
-    const inTitle = index < titleEnd;
-    const mention = names.getOrInsertComputed(exact, () => ({
-      exact,
-      name,
-      weight: 0,
-      asCode: false,
-      inTitle,
-      bodyCount: 0,
-    }));
+    const mention = names.getOrInsertComputed(exact, () => ({ exact, name, asCode: false, ...UNSEEN }));
     mention.asCode ||= isWrittenAsCode(text, name, index);
-    countOnce(mention, inTitle);
+    layout.count(mention, index);
   }
   return [...names.values()];
 }
@@ -154,14 +134,14 @@ function phrasesIn(text: string): string[] {
 export function parseQuery(task: string): Query {
   const text = task.replace(HTML_COMMENT, "").trim() || task.trim();
   const prose = text.replace(LINK, " ").trim() || text;
-  const titleEnd = Math.min(`${prose}\n`.indexOf("\n"), MAX_TITLE_CHARS);
+  const layout = new TaskLayout(prose);
   const words = prose.split(/\s+/).length;
   const length = Math.log(words / SHORT_TASK_WORDS) / Math.log(LONG_TASK_WORDS / SHORT_TASK_WORDS);
   return {
     text,
-    title: prose.slice(0, titleEnd),
-    terms: termsIn(prose, titleEnd),
-    names: namesIn(prose, titleEnd),
+    title: prose.slice(0, layout.titleEnd),
+    terms: termsIn(prose, layout),
+    names: namesIn(prose, layout),
     paths: pathsIn(text),
     phrases: phrasesIn(prose),
     length: Math.min(1, Math.max(0, length)),

@@ -13,6 +13,7 @@ import { addMentionSignals, type Mentions } from "./mention-signals.ts";
 import type { Query } from "./query.ts";
 import { type Columns, emptyColumns, type SignalName } from "./signals.ts";
 import { softmax } from "./softmax.ts";
+import { withMendedSpelling } from "./spelling.ts";
 import { addTextSignals, type TextMatches } from "./text-signals.ts";
 import { type Weights, weightsFor } from "./weights.ts";
 
@@ -50,6 +51,7 @@ export interface SignalPoints {
 
 const CONTENDERS = 60;
 const RANKED_FILES = 100;
+const DECLARING_FACTOR = 1.35;
 const COMPANIONS = 4;
 const LEAST_COMPANION_CHANCE = 0.15;
 
@@ -82,10 +84,11 @@ function bestFiles(files: IndexedFile[], scores: Float64Array, limit: number): R
   return best.map((file, at) => ({ file, score: scores[file.id]!, chance: chances[at]! }));
 }
 
-export function rank(index: Index, query: Query, options: RankOptions): Ranking {
+export function rank(index: Index, asked: Query, options: RankOptions): Ranking {
   const { scoring, changes, journal, admits = () => true } = options;
   const columns = emptyColumns(index.files.length);
-  index.postings.preload([...query.terms.map(({ term }) => term), ...query.names.map(({ exact }) => exact)]);
+  index.postings.preload([...asked.terms.map(({ term }) => term), ...asked.names.map(({ exact }) => exact)]);
+  const query = withMendedSpelling(asked, index);
   const commits = new CommitMatches(index, query);
   const textMatches = addTextSignals(index, query, commits, columns);
   const mentions = addMentionSignals(index, query, columns);
@@ -117,7 +120,7 @@ export function rank(index: Index, query: Query, options: RankOptions): Ranking 
       ({ chance }) => chance >= LEAST_COMPANION_CHANCE,
     );
   const tests = companions(({ id, kind }) => kind === "test" && testEvidence(columns, id) >= 0.5);
-  const docs = companions(({ id, kind }) => kind === "docs" && columns.titleChunk[id]! >= 0.8);
+  const docs = companions(({ id, kind }) => kind === "docs" && columns.bestChunk[id]! >= 0.8);
   return { query, files, tests, docs, ...textMatches, ...mentions, columns, weights };
 }
 
@@ -134,9 +137,12 @@ export function scoreOf({ columns, weights }: Ranking, file: IndexedFile): numbe
 }
 
 /** Where the task's words match best in a file, if they match its text at all. */
-export function bestPassageOf(index: Index, { chunkScores }: Ranking, file: IndexedFile): Passage | undefined {
+export function bestPassageOf(index: Index, ranking: Ranking, file: IndexedFile): Passage | undefined {
   const { chunkFiles } = index.postings;
-  const scores = chunkScores.subarray(chunkFiles.indexOf(file.id), chunkFiles.lastIndexOf(file.id) + 1);
+  const first = chunkFiles.indexOf(file.id);
+  const scores = ranking.chunkScores
+    .subarray(first, chunkFiles.lastIndexOf(file.id) + 1)
+    .map((score, at) => (ranking.declaringChunks.has(first + at) ? score * DECLARING_FACTOR : score));
   const best = Math.max(...scores);
   return best > 0 ? passageAt(index.textOf(file), file.kind, scores.indexOf(best)) : undefined;
 }

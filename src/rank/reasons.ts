@@ -1,27 +1,19 @@
 // Why a file ranks where it does, in a few words.
 import type { IndexedFile } from "../index/model.ts";
-import { type Ranking, signalsOf } from "./rank.ts";
+import { type Ranking, type SignalPoints, signalsOf } from "./rank.ts";
 import { SIGNALS, type SignalName } from "./signals.ts";
 
 const MOST_REASONS = 3;
 // A signal weaker than this, next to the best file on it, is no reason worth giving.
 const LEAST_STRENGTH = 0.3;
 // These hold for a file whatever the task is.
-const BACKGROUND: SignalName[] = [
-  "size",
-  "churn",
-  "logic",
-  "docs",
-  "test",
-  "example",
-  "support",
-  "vendored",
-  "leadsKind",
-];
+const BACKGROUND: SignalName[] = ["size", "churn", "logic", "docs", "test", "example", "support", "vendored"];
+// A reader can check these at a glance, so they come first whatever their points.
+const SPECIFIC: SignalName[] = ["mentioned", "module", "stackFrame", "declares", "phrase"];
 
 function wording(ranking: Ranking, file: IndexedFile, name: SignalName): string {
   const declared = ranking.declaredNames.get(file.id);
-  if (declared && name === "declares") return `declares ${declared.slice(0, 3).join(", ")}`;
+  if (declared && SIGNALS[name].evidence === "names") return `declares ${declared.slice(0, 3).join(", ")}`;
   return SIGNALS[name].reason;
 }
 
@@ -29,6 +21,8 @@ function wording(ranking: Ranking, file: IndexedFile, name: SignalName): string 
 export function reasonsFor(ranking: Ranking, file: IndexedFile): string[] {
   const signals = signalsOf(ranking, file).filter(({ name, points }) => points > 0 && !BACKGROUND.includes(name));
   const telling = signals.filter(({ name }, at) => at === 0 || ranking.columns[name][file.id]! >= LEAST_STRENGTH);
+  const isSpecific = ({ name }: SignalPoints): number => Number(SPECIFIC.includes(name));
+  telling.sort((a, b) => isSpecific(b) - isSpecific(a));
   const byEvidence = Map.groupBy(telling, ({ name }) => SIGNALS[name].evidence);
   return [...byEvidence.values()].slice(0, MOST_REASONS).map(([strongest]) => wording(ranking, file, strongest!.name));
 }

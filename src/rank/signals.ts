@@ -13,16 +13,13 @@ export interface SignalDescription {
 /** What a file earns by itself. */
 export const OWN_SIGNALS = {
   text: { evidence: "text", reason: "holds the task's words", scaledBy: "content_keyword_per_hit" },
-  coverage: { evidence: "text", reason: "covers most of the task's words", scaledBy: "content_keyword_max" },
+  placeCoverage: {
+    evidence: "text",
+    reason: "covers the task's words with its path and one passage",
+    scaledBy: "content_keyword_max",
+  },
   titleCoverage: { evidence: "text", reason: "covers the first line's words", scaledBy: "content_keyword_max" },
   bestChunk: { evidence: "text", reason: "has a passage that matches", scaledBy: "content_keyword_per_hit" },
-  secondChunk: { evidence: "text", reason: "has a second passage that matches", scaledBy: "content_keyword_per_hit" },
-  titleChunk: {
-    evidence: "text",
-    reason: "has a passage that matches the first line",
-    scaledBy: "content_keyword_per_hit",
-  },
-  compounds: { evidence: "identifiers", reason: "uses an identifier from the task", scaledBy: "symbol_keyword" },
   folder: { evidence: "path", reason: "lies in a folder that matches", scaledBy: "filename_keyword" },
   fileName: { evidence: "path", reason: "has a name that matches", scaledBy: "filename_keyword" },
   names: { evidence: "names", reason: "declares names that match", scaledBy: "symbol_keyword" },
@@ -61,7 +58,6 @@ export const CONTEXT_SIGNALS = {
   importsLeader: { evidence: "neighbours", reason: "imports a leading file", scaledBy: "reverse_dep" },
   importedByLeader: { evidence: "neighbours", reason: "is imported by a leading file", scaledBy: "direct_dep" },
   sameFolder: { evidence: "neighbours", reason: "lies beside a leading file", scaledBy: "recall_neighbor" },
-  leadsKind: { evidence: "kind", reason: "is the best match among files of its kind" },
 } as const satisfies Record<string, SignalDescription>;
 
 /** What the benchmark cases cannot show, since all start from a clean tree and expect source. Set, not fitted. */

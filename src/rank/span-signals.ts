@@ -1,9 +1,11 @@
 // For a file that will be edited: the signals that say where.
 
+import type { Index } from "../index/model.ts";
 import type { OutlineSymbol } from "../index/outlines.ts";
 import { isCallable } from "../index/outlines.ts";
-import { exactTerm, scanTerms } from "../index/terms.ts";
+import { exactTerm, scanTerms, termsOf } from "../index/terms.ts";
 import { rarity, saturated, scaleToBest } from "./bm25.ts";
+import { addLineHistory } from "./line-history.ts";
 import type { NameMention, QueryTerm } from "./query.ts";
 import type { Ranking } from "./rank.ts";
 import { ancestry, type CutFile, type Span } from "./spans.ts";
@@ -11,21 +13,23 @@ import { ancestry, type CutFile, type Span } from "./spans.ts";
 export const SPAN_SIGNALS = [
   "size",
   "text",
-  "textRoot",
+  "textRank",
+  "conditions",
+  "justWritten",
+  "written",
+  "opening",
+  "declarations",
   "titleText",
   "rarestTerm",
   "besideMatch",
   "symbolText",
   "name",
-  "wholeName",
   "mentioned",
-  "mentionedInTitle",
   "parentName",
   "parentMentioned",
   "pointedAt",
   "quoted",
   "usedByBest",
-  "usesBest",
   "imports",
   "first",
   "last",
@@ -36,7 +40,6 @@ export const SPAN_SIGNALS = [
   "inTestText",
   "inTestLast",
   "inTestImports",
-  "inTestPosition",
 ] as const;
 
 export type SpanColumns = Record<(typeof SPAN_SIGNALS)[number], Float32Array>;
@@ -49,6 +52,7 @@ const MIN_QUOTED_LINE_CHARS = 18;
 const MAX_QUOTED_LINES = 60;
 const COMMENT_LINE = /^[ \t]*(?:\/\/|\/?\*|# ).*|"""[^"]*"""/gm;
 const BRANCH = /\b(?:if|else|elif|for|while|case|catch|except|unless|return)\b/g;
+const CONDITION = /\b(?:if|elif|elsif|unless|case|when|while)\b.*/g;
 const CONSTRUCTOR = /^(__init__|__new__|constructor|initialize|__construct|new|New\w*)$/;
 
 /** The parts of the task that spans are compared with, prepared once for all files. */
@@ -57,7 +61,10 @@ export class SpanMatcher {
   private readonly names: Map<number, NameMention>;
   private readonly quotes: string[];
 
-  constructor(private readonly ranking: Ranking) {
+  constructor(
+    private readonly index: Index,
+    private readonly ranking: Ranking,
+  ) {
     const { query, importance } = ranking;
     this.terms = new Map(query.terms.filter(({ term }) => importance.has(term)).map((term) => [term.term, term]));
     this.names = new Map(query.names.map((name) => [name.exact, name]));
@@ -74,6 +81,7 @@ export class SpanMatcher {
     this.addText(cut, columns);
     this.addNames(cut, columns);
     this.addPointers(cut, columns);
+    addLineHistory(this.index, cut, columns);
     addSurroundings(cut, columns);
     addShape(cut, columns);
     return columns;
@@ -89,9 +97,11 @@ export class SpanMatcher {
     for (; current < spans.length; current++) {
       scanTerms(lines.text, count, lines.offsetOf(spans[current]!.start), lines.offsetOf(spans[current]!.end + 1));
     }
+    const worths = new Map<number, number>();
     for (const [{ term, inTitle }, bySpan] of counts) {
       const holders = bySpan.reduce((sum, each) => sum + Math.min(each, 1), 0);
       const worth = this.ranking.importance.get(term)! * rarity(holders, spans.length);
+      worths.set(term, worth);
       for (let at = 0; at < spans.length; at++) {
         if (bySpan[at] === 0) continue;
         const points =
@@ -101,19 +111,18 @@ export class SpanMatcher {
         if (inTitle) columns.titleText[at]! += points;
       }
     }
-    for (const column of [columns.text, columns.titleText, columns.rarestTerm]) scaleToBest(column, WEAK_TEXT_MATCH);
+    for (const [at, { start, end }] of spans.entries()) {
+      if (columns.text[at] === 0) continue;
+      const conditions = lines.slice(start, end).replace(COMMENT_LINE, "").match(CONDITION) ?? [];
+      for (const term of new Set(termsOf(conditions.join("\n")))) columns.conditions[at]! += worths.get(term) ?? 0;
+    }
+    for (const column of [columns.text, columns.titleText, columns.rarestTerm, columns.conditions])
+      scaleToBest(column, WEAK_TEXT_MATCH);
   }
 
-  /** The importance of the name's words that the task has, and the share of its words that they are. */
-  private nameMatch({ name }: OutlineSymbol): [worth: number, share: number] {
-    let [worth, parts, matched] = [0, 0, 0];
-    scanTerms(name, (term, _exact, _start, _end, compound) => {
-      worth += this.ranking.importance.get(term) ?? 0;
-      if (compound) return;
-      parts++;
-      if (this.terms.has(term)) matched++;
-    });
-    return [worth, parts === 0 ? 0 : matched / parts];
+  /** The importance of the name's words that the task has. */
+  private nameMatch({ name }: OutlineSymbol): number {
+    return termsOf(name).reduce((sum, term) => sum + (this.ranking.importance.get(term) ?? 0), 0);
   }
 
   private addNames({ outline, spans }: CutFile, columns: SpanColumns): void {
@@ -127,14 +136,11 @@ export class SpanMatcher {
       const chain = ancestry(outline, span.within);
       const own = [...span.declares, ...chain.filter(isCallable)];
       for (const symbol of own) {
-        const [worth, share] = matches.get(symbol)!;
-        raise(columns.name, at, worth);
-        raise(columns.wholeName, at, share * share);
+        raise(columns.name, at, matches.get(symbol)!);
         raise(columns.mentioned, at, strength(mentionOf(symbol)));
-        if (mentionOf(symbol)?.inTitle) raise(columns.mentionedInTitle, at, strength(mentionOf(symbol)));
       }
       for (const symbol of [...chain, ...span.declares].filter((each) => !isCallable(each))) {
-        raise(columns.parentName, at, matches.get(symbol)![0]);
+        raise(columns.parentName, at, matches.get(symbol)!);
         raise(columns.parentMentioned, at, strength(mentionOf(symbol)) * (mentionOf(symbol)?.inTitle ? 1 : 0.5));
       }
     }
@@ -170,15 +176,15 @@ function addSurroundings({ lines, spans }: CutFile, columns: SpanColumns): void 
     bestWithin.set(within, Math.max(bestWithin.get(within) ?? 0, text[at]!));
   const strength = (at: number): number => text[at]! + mentioned[at]! / 2;
   const best = [...spans.keys()].sort((a, b) => strength(b) - strength(a)).slice(0, 3);
+  const descending = text.toSorted().reverse();
   const bodies = spans.map(({ start, end }) => lines.slice(start, end));
   for (const [at, span] of spans.entries()) {
-    columns.textRoot[at] = Math.sqrt(text[at]!);
+    columns.textRank[at] = -Math.log1p(descending.indexOf(text[at]!)) / 3;
     columns.besideMatch[at] = Math.max(text[at - 1] ?? 0, text[at + 1] ?? 0);
     columns.symbolText[at] = span.within && isCallable(span.within) ? bestWithin.get(span.within)! : text[at]!;
     for (const other of best) {
       if (other === at || (span.within && span.within === spans[other]!.within && isCallable(span.within))) continue;
       if (namesOf(span).some((name) => bodies[other]!.includes(name))) columns.usedByBest[at] ||= strength(other);
-      if (namesOf(spans[other]!).some((name) => bodies[at]!.includes(name))) columns.usesBest[at] ||= strength(other);
     }
   }
 }
@@ -189,6 +195,8 @@ function addShape({ file, lines, outline, spans }: CutFile, columns: SpanColumns
     const symbols = within ? [within, ...declares] : declares;
     columns.size[at] = Math.log1p(body.length / 100);
     columns.imports[at] = Number(!within && outline.imports.some((each) => each.start <= end && each.end >= start));
+    columns.opening[at] = Number(within?.start === start);
+    columns.declarations[at] = Math.log1p(declares.length) / 2;
     columns.first[at] = Number(at === 0);
     columns.last[at] = Number(at === spans.length - 1);
     columns.comments[at] = (body.match(COMMENT_LINE) ?? []).join("").length / (body.length + 1);
@@ -199,6 +207,5 @@ function addShape({ file, lines, outline, spans }: CutFile, columns: SpanColumns
     columns.inTestText[at] = columns.text[at]!;
     columns.inTestLast[at] = columns.last[at]!;
     columns.inTestImports[at] = columns.imports[at]!;
-    columns.inTestPosition[at] = end / lines.count;
   }
 }

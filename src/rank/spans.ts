@@ -46,8 +46,8 @@ export class Lines {
 }
 
 // A symbol up to this size is shown whole or not at all; a larger one is cut into blocks.
-const MAX_WHOLE_CHARS = 1800;
-const BLOCK_CHARS = 900;
+const MAX_WHOLE_CHARS = 1400;
+const BLOCK_CHARS = 700;
 // Less than this says too little to be worth a place of its own.
 const MIN_CHARS = 160;
 

@@ -1,24 +1,30 @@
 // How well each file's words, passages, path and declared names match the task.
 import type { Index } from "../index/model.ts";
 import type { Occurrences } from "../index/postings.ts";
-import { FIELDS, inField } from "../index/terms.ts";
+import { exactTerm, FIELDS, inField } from "../index/terms.ts";
 import { rarity, saturated, scaleToBest } from "./bm25.ts";
 import type { CommitMatches } from "./commit-matches.ts";
 import type { Query, QueryTerm } from "./query.ts";
 import type { Columns } from "./signals.ts";
 
-const FILE_LENGTH_EFFECT = 0.75;
 const CHUNK_LENGTH_EFFECT = 0.5;
 const NAMES_LENGTH_EFFECT = 0.3;
 const DECLARED_BONUS = 0.7;
-const JOINED_WEIGHT = 0.4;
+const JOINED_WEIGHT = 0.35;
+// A word that something here is named by is likelier to be meant as a name.
+const NAMING_WEIGHT = 1.3;
+// A file is taken to have this many more words than it does, so that one word in a tiny file is no dense match.
+const SMOOTHING_WORDS = 1000;
 
 class TextScorer {
-  readonly chunkScores: Float32Array;
-  private readonly titleChunkScores: Float32Array;
-  private readonly relativeFileLengths: Float32Array;
-  private readonly averageChunkLength: number;
   readonly importance = new Map<number, number>();
+  readonly chunkScores: Float32Array;
+  /** The worth of the terms that a chunk has and its file's path has not. */
+  private readonly chunkCoverage: Float32Array;
+  private readonly pathCoverage: Float32Array;
+  /** By file: 1 if its path has the term at hand. */
+  private readonly isInPath: Uint8Array;
+  private readonly fileLengths: Int32Array;
 
   constructor(
     private readonly index: Index,
@@ -26,102 +32,102 @@ class TextScorer {
   ) {
     const { files, postings } = index;
     this.chunkScores = new Float32Array(postings.chunkFiles.length);
-    this.titleChunkScores = new Float32Array(postings.chunkFiles.length);
-    this.averageChunkLength = postings.words / postings.liveChunks || 1;
-    const averageFileLength = postings.words / files.length || 1;
-    this.relativeFileLengths = new Float32Array(files.length);
-    for (const file of files) this.relativeFileLengths[file.id] = file.words / averageFileLength;
+    this.chunkCoverage = new Float32Array(postings.chunkFiles.length);
+    this.pathCoverage = new Float32Array(files.length);
+    this.isInPath = new Uint8Array(files.length);
+    this.fileLengths = new Int32Array(files.length);
+    for (const { id, words } of files) this.fileLengths[id] = words;
   }
 
-  add(term: QueryTerm, commits: CommitMatches): void {
+  private holdersOf(term: number, field: number): Int32Array {
+    const { files, fileTotal } = this.index.postings.occurrences(inField(term, field));
+    return files.slice(0, fileTotal);
+  }
+
+  add({ term, word, weight: stress, inTitle, joined }: QueryTerm, commits: CommitMatches): void {
     const { postings, files } = this.index;
-    const inText = postings.occurrences(term.term);
-    const trust = commits.trustIn(term.term, inText.files.subarray(0, inText.fileTotal));
-    const weight = trust * term.weight * (term.joined ? JOINED_WEIGHT : 1);
-    const titleWeight = term.inTitle ? trust : 0;
+    const [inFolders, inFileNames] = [this.holdersOf(term, FIELDS.folder), this.holdersOf(term, FIELDS.fileName)];
+    const isName = inFileNames.length > 0 || this.holdersOf(exactTerm(word), FIELDS.declared).length > 0;
+    const inText = postings.occurrences(term);
+    const trust = commits.trustIn(term, inText.files.subarray(0, inText.fileTotal)) * (isName ? NAMING_WEIGHT : 1);
+    const weight = trust * stress * (joined ? JOINED_WEIGHT : 1);
     const fileRarity = rarity(inText.fileTotal, files.length);
-    const chunkRarity = (fileRarity + rarity(inText.chunkTotal, postings.liveChunks)) / 2;
-    if (inText.fileTotal > 0) {
-      this.importance.set(term.term, weight * chunkRarity);
-      this.addFiles(inText, term, weight * fileRarity, term.joined ? 0 : titleWeight * fileRarity);
-      this.addChunks(inText, weight * chunkRarity, titleWeight * chunkRarity);
-      const inNames = postings.occurrences(inField(term.term, FIELDS.name));
-      this.addNames(inNames, weight);
-      this.addDeclaringChunks(inNames, weight * chunkRarity, titleWeight * chunkRarity);
-    }
-    this.addPath(postings.occurrences(inField(term.term, FIELDS.folder)), this.columns.folder, weight);
-    const inFileName = postings.occurrences(inField(term.term, FIELDS.fileName));
-    this.addPath(inFileName, this.columns.fileName, weight * Math.sqrt(fileRarity));
+    const importance = (weight * (fileRarity + rarity(inText.chunkTotal, postings.liveChunks))) / 2;
+    this.isInPath.fill(0);
+    this.addPath(inFolders, this.columns.folder, weight, importance);
+    this.addPath(inFileNames, this.columns.fileName, weight * Math.sqrt(fileRarity), importance);
+    if (inText.fileTotal === 0) return;
+    this.importance.set(term, importance);
+    this.addFiles(inText, weight, inTitle && !joined ? trust * fileRarity : 0);
+    this.addChunks(inText, importance);
+    this.addNames(postings.occurrences(inField(term, FIELDS.name)), weight, importance);
   }
 
-  private addFiles(
-    { files, fileCounts, fileTotal }: Occurrences,
-    term: QueryTerm,
-    worth: number,
-    titleWorth: number,
-  ): void {
-    const { text, coverage, titleCoverage, compounds } = this.columns;
-    const isCompound = !term.joined && /.[A-Z_]/.test(term.word) && /[a-z_]/.test(term.word);
+  private addPath(holders: Int32Array, column: Float32Array, weight: number, importance: number): void {
+    const worth = weight * rarity(holders.length, this.index.files.length);
+    for (let at = 0; at < holders.length; at++) {
+      const file = holders[at]!;
+      column[file]! += worth;
+      if (!this.isInPath[file]) this.pathCoverage[file]! += importance;
+      this.isInPath[file] = 1;
+    }
+  }
+
+  /** Query likelihood: how much more often a file uses the term than the repository at large does. */
+  private addFiles({ files, fileCounts, fileTotal }: Occurrences, weight: number, titleWorth: number): void {
+    const { text, titleCoverage } = this.columns;
+    let total = 1;
+    for (let at = 0; at < fileTotal; at++) total += fileCounts[at]!;
+    const usualRate = total / this.index.postings.words;
     for (let at = 0; at < fileTotal; at++) {
       const file = files[at]!;
-      const points = worth * saturated(fileCounts[at]!, this.relativeFileLengths[file]!, FILE_LENGTH_EFFECT);
-      text[file]! += points;
-      coverage[file]! += worth;
+      text[file]! += weight * Math.log1p(fileCounts[at]! / (this.fileLengths[file]! + SMOOTHING_WORDS) / usualRate);
       titleCoverage[file]! += titleWorth;
-      if (isCompound) compounds[file]! += points;
     }
   }
 
-  private addChunks({ chunks, chunkCounts, chunkTotal }: Occurrences, worth: number, titleWorth: number): void {
-    const { chunkScores, titleChunkScores, averageChunkLength } = this;
-    const { chunkLengths } = this.index.postings;
+  private addChunks({ chunks, chunkCounts, chunkTotal }: Occurrences, importance: number): void {
+    const { chunkScores, chunkCoverage, isInPath } = this;
+    const { chunkLengths, chunkFiles, words, liveChunks } = this.index.postings;
+    const averageLength = words / liveChunks;
     for (let at = 0; at < chunkTotal; at++) {
       const chunk = chunks[at]!;
-      const strength = saturated(chunkCounts[at]!, chunkLengths[chunk]! / averageChunkLength, CHUNK_LENGTH_EFFECT);
-      chunkScores[chunk]! += worth * strength;
-      titleChunkScores[chunk]! += titleWorth * strength;
+      chunkScores[chunk]! +=
+        importance * saturated(chunkCounts[at]!, chunkLengths[chunk]! / averageLength, CHUNK_LENGTH_EFFECT);
+      if (!isInPath[chunkFiles[chunk]!]) chunkCoverage[chunk]! += importance;
     }
   }
 
-  private addNames({ files, fileCounts, fileTotal }: Occurrences, weight: number): void {
+  private addNames(found: Occurrences, weight: number, importance: number): void {
+    const { files, fileCounts, fileTotal, chunks, chunkTotal } = found;
     const worth = weight * rarity(fileTotal, this.index.files.length);
+    const averageLength = this.index.postings.words / this.index.files.length;
     for (let at = 0; at < fileTotal; at++) {
       const file = files[at]!;
       this.columns.names[file]! +=
-        worth * saturated(fileCounts[at]!, this.relativeFileLengths[file]!, NAMES_LENGTH_EFFECT);
+        worth * saturated(fileCounts[at]!, this.fileLengths[file]! / averageLength, NAMES_LENGTH_EFFECT);
     }
-  }
-
-  private addDeclaringChunks({ chunks, chunkTotal }: Occurrences, worth: number, titleWorth: number): void {
-    for (let at = 0; at < chunkTotal; at++) {
-      this.chunkScores[chunks[at]!]! += DECLARED_BONUS * worth;
-      this.titleChunkScores[chunks[at]!]! += DECLARED_BONUS * titleWorth;
-    }
-  }
-
-  private addPath({ files, fileTotal }: Occurrences, column: Float32Array, weight: number): void {
-    const worth = weight * rarity(fileTotal, this.index.files.length);
-    for (let at = 0; at < fileTotal; at++) column[files[at]!]! += worth;
+    for (let at = 0; at < chunkTotal; at++) this.chunkScores[chunks[at]!]! += DECLARED_BONUS * importance;
   }
 
   finish(): void {
-    const { bestChunk, secondChunk, titleChunk } = this.columns;
+    const { bestChunk, placeCoverage } = this.columns;
     const { chunkFiles } = this.index.postings;
+    placeCoverage.set(this.pathCoverage);
     for (let chunk = 0; chunk < chunkFiles.length; chunk++) {
       const score = this.chunkScores[chunk]!;
       if (score === 0) continue;
       const file = chunkFiles[chunk]!;
-      secondChunk[file] = Math.max(secondChunk[file]!, Math.min(score, bestChunk[file]!));
       bestChunk[file] = Math.max(bestChunk[file]!, score);
-      titleChunk[file] = Math.max(titleChunk[file]!, this.titleChunkScores[chunk]!);
+      placeCoverage[file] = Math.max(placeCoverage[file]!, this.pathCoverage[file]! + this.chunkCoverage[chunk]!);
     }
   }
 }
 
-const SCALED = ["text", "coverage", "titleCoverage", "bestChunk", "secondChunk", "titleChunk", "names"] as const;
+const SCALED = ["text", "placeCoverage", "titleCoverage", "bestChunk", "names"] as const;
 // These match seldom, so the best of them counts in full only if it is worth more than one unique word.
 const WEAK_MATCH = 1.5;
-const SCALED_WITH_FLOOR = ["compounds", "folder", "fileName"] as const;
+const SCALED_WITH_FLOOR = ["folder", "fileName"] as const;
 
 export interface TextMatches {
   /** For each term that occurs: its weight in the task times its rarity in the repository. */

@@ -25,8 +25,7 @@ const FLAGS = [
 ];
 
 // These keep a user's git config from changing the format or running a program.
-export const PLAIN_DIFF = [
-  "diff",
+export const PLAIN_PATCHES = [
   "--no-color",
   "--no-ext-diff",
   "--no-textconv",
@@ -34,6 +33,7 @@ export const PLAIN_DIFF = [
   "--src-prefix=a/",
   "--dst-prefix=b/",
 ];
+export const PLAIN_DIFF = ["diff", ...PLAIN_PATCHES];
 
 // Git hooks inherit these, and they would point git at another checkout than the one that we were asked about.
 export const LOCATION_VARIABLES = { GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };

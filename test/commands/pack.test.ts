@@ -222,7 +222,7 @@ test("a function that breaks off ends in a gap that reaches its last line", () =
   const repo = repository({
     "sum.py": `def add_up(amount):\n    total = rebate(amount)\n${steps}    print(total)\n\n\n${ending}`,
   });
-  const text = repo.ok(["pack", "--task", "apply the rebate once", "--budget", "400", "--stdout"]);
+  const text = repo.ok(["pack", "--task", "apply the rebate once", "--budget", "300", "--stdout"]);
   const [, lastShown, gapStart] = /-(\d+) \(of 405\)\n.*\n… (\d+)-402\n```/s.exec(text);
   expect(Number(gapStart)).toBe(Number(lastShown) + 1);
 });

@@ -25,6 +25,7 @@ test.each([
 
 test("forms of one word share a term", () => {
   expect(new Set(termsOf("parse parsing Parser PARSED parses")).size).toBe(1);
+  expect(new Set(termsOf("expiry expired expires expiration")).size).toBe(1);
 });
 
 test("an identifier gives back its parts, and the same terms in any style", () => {

@@ -79,8 +79,8 @@ test("an expired session is refused", () => {
 
 export const UI_FILES = NOUNS.map((noun) => `src/ui/${noun}.ts`);
 
-export function shop() {
-  const repo = repository(SHOP_FILES);
+export function shop(furtherFiles = {}) {
+  const repo = repository({ ...SHOP_FILES, ...furtherFiles });
   const touched = (...paths) => Object.fromEntries(paths.map((path) => [path, `${repo.read(path)}// Reviewed.\n`]));
   repo.commit("Shorten the session deadline", touched(SESSION, SESSION_TEST));
   return repo.commit("Round invoice amounts", touched(INVOICE));

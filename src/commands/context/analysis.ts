@@ -14,6 +14,7 @@ import { sessionOf } from "../../tasks/session.ts";
 import { type Task, textOfTask } from "../../tasks/task.ts";
 import { type TaskText as Intake, readTaskText, taskForText } from "../../tasks/task-text.ts";
 import type { Context } from "../operation.ts";
+import { usersChanges } from "../setup/users-files.ts";
 import { openJournal } from "../tasks/open-journal.ts";
 import { withIndex } from "../with-index.ts";
 import { FileRecords } from "./file-records.ts";
@@ -95,7 +96,9 @@ export async function analyse(
 ): Promise<Analysis> {
   stopwatch.lap("index");
   const config = await context.config();
-  const changes = input.since === undefined ? uncommittedChanges(index) : await changesSince(index, input.since);
+  const { base, files } =
+    input.since === undefined ? uncommittedChanges(index) : await changesSince(index, input.since);
+  const changes = { base, files: await usersChanges(index.repo, files, ({ status }) => status !== "modified") };
   const changedPaths = changes.files.map(({ path }) => path);
   const intake = intakeOf(journal, given);
   refuseFinished(intake, input);

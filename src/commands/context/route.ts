@@ -50,9 +50,11 @@ export interface Output {
   observer_notes: ObserverNote[];
 }
 
-const FEWEST_SELECTED = 3;
+const USUAL_SELECTED = 3;
 const MOST_SELECTED = 8;
 const LEAST_SELECTED_CHANCE = 0.025;
+// Anything less would print as 0%.
+const LEAST_SHOWN_CHANCE = 0.005;
 const LISTED_FILES = 15;
 const NEAR_MISSES_SHOWN = 5;
 const MOST_OBSERVER_NOTES = 5;
@@ -91,7 +93,9 @@ export function routeOf(analysis: Analysis): Output {
   });
   const selected = ranking.files
     .slice(0, MOST_SELECTED)
-    .filter(({ chance }, at) => at < FEWEST_SELECTED || chance >= LEAST_SELECTED_CHANCE);
+    .filter(
+      ({ chance }, at) => at === 0 || chance >= (at < USUAL_SELECTED ? LEAST_SHOWN_CHANCE : LEAST_SELECTED_CHANCE),
+    );
   const tests = ranking.tests.map(({ file }) => file);
   // Rust keeps a module's tests in the module.
   const withInlineTests = selected
@@ -144,6 +148,7 @@ export function renderRoute(output: Output & Guidance, style: Style, { explainsM
     ? output.omitted_files.flatMap((file) => reasonedRows(file, style))
     : output.omitted_files
         .slice(0, NEAR_MISSES_SHOWN)
+        .filter(({ confidence }) => confidence >= LEAST_SHOWN_CHANCE)
         .map(({ path, confidence }) => [percent(confidence), quoteName(path)]);
   return paragraphs(
     output.task_source === "git" && `No task was given, so git supplied one: ${output.task}`,

@@ -47,7 +47,7 @@ function likelySpans({ index, ranking }: Sources, file: IndexedFile, outline: Ou
   const cut = cutFile(file, index.textOf(file), outline);
   if (cut.spans.length === 0) return [];
   const noHeadStarts = cut.spans.map(() => 0);
-  const chances = spanChances(new SpanMatcher(ranking), cut, ranking.query.length, noHeadStarts);
+  const chances = spanChances(new SpanMatcher(index, ranking), cut, ranking.query.length, noHeadStarts);
   return bestSpanExcerpts({ ...cut, chance: 1, spanChances: chances }, count).map(({ start, end }) => {
     const { declares, within } = cut.spans.find((span) => span.start === start)!;
     while (start < end && cut.lines.isBlank(start)) start++;

@@ -10,7 +10,6 @@ type Family = (typeof FAMILIES)[number];
 const FAMILY_OF: Record<Evidence, Family> = {
   text: "text",
   quote: "text",
-  identifiers: "names",
   names: "names",
   mention: "names",
   path: "path",
