@@ -6,10 +6,11 @@
 import { familyOf, type Term, type TermId } from "../index/facts.ts";
 import { subjectOf } from "../index/file-kind.ts";
 import type { IndexedFile } from "../index/model.ts";
+import { isCallable } from "../index/outlines.ts";
 import { nameOf, stemOf } from "../index/paths.ts";
 import type { Graph } from "./graph.ts";
 import { isAboutCode } from "./text-edges.ts";
-import { isType, type Unit } from "./unit.ts";
+import { type Definition, isType, type Unit } from "./unit.ts";
 import type { View } from "./view.ts";
 
 /** `about` is all that others can learn of it besides its term. */
@@ -23,19 +24,28 @@ const MODULE = "";
 // Past this, comparing every file is quicker.
 const MOST_NAMES = 400;
 
+function offeredAs(name: string, { family }: Unit): string {
+  return name === "default" && family === "javascript" ? MODULE : name;
+}
+
+/** What lies in a function or a value is reached only through that, so it goes by its id, which no other file holds. */
+function reachedAs({ name, owner, parent, node, unit }: Definition): string {
+  if (!parent) return offeredAs(name, unit);
+  if (name === "constructor" && isType(parent)) return reachedAs(parent);
+  return !owner && (isCallable(parent) || parent.kind === "variable" || parent.kind === "test") ? node.id : name;
+}
+
 function offersOf(unit: Unit): Offer[] {
   const { symbols, fields, exports, uses, wildcards } = unit.facts;
-  const named = (name: string): string => (name === "default" && unit.family === "javascript" ? MODULE : name);
   return [
-    ...unit.atPosition.flatMap(({ name, kind, owner, node, parent }, at): Offer[] => {
-      const names = name === "constructor" && owner ? [owner] : [parent ? name : named(name)];
-      return names.map((each) => [each, `${kind} ${owner} ${node.id}`, symbols[at]![6]]);
-    }),
+    ...unit.atPosition.map(
+      (each, at): Offer => [reachedAs(each), `${each.kind} ${each.owner} ${each.node.id}`, symbols[at]![6]],
+    ),
     ...uses
       .filter(([kind, from]) => (kind === "inherits" || kind === "implements") && isType(unit.atPosition[from]))
-      .map(([, from, term]): Offer => [named(symbols[from]![0]), `base of ${unit.nodeAt(from).id}`, term]),
+      .map(([, from, term]): Offer => [reachedAs(unit.atPosition[from]!), `base of ${unit.nodeAt(from).id}`, term]),
     ...fields.map(([owner, name, term]): Offer => [name, `field of ${unit.nodeAt(owner).id}`, term]),
-    ...exports.map(([name, term]): Offer => [named(name), "export", term]),
+    ...exports.map(([name, term]): Offer => [offeredAs(name, unit), "export", term]),
     [MODULE, wildcards.join("\n"), 0],
   ];
 }
@@ -69,7 +79,7 @@ function spelledOffers(unit: Unit | undefined): Map<string, string> {
 
 function offersBuiltOn(stale: Set<string>, unit: Unit): string[] {
   const isStale = foldTerms<boolean>(unit, (term, inner) => {
-    if (term[0] === "symbol") return stale.has(unit.atPosition[term[1]]!.name);
+    if (term[0] === "symbol") return stale.has(reachedAs(unit.atPosition[term[1]]!));
     return (
       inner.includes(true) || (term[0] !== "object" && term.some((part, at) => at > 0 && stale.has(part as string)))
     );
@@ -88,14 +98,18 @@ function specifiersOf(view: View, file: IndexedFile): string[] {
   return [...written.map(([specifier]) => specifier), ...asMember];
 }
 
+function holdersOf(view: View, name: string): Unit[] {
+  const own = name.includes("#") && view.unitAt(view.node(name)?.path);
+  return own ? [own] : view.units.containing(view.version.holding(name), JSON.stringify(name));
+}
+
 /** The source files that hold one of `names` or of the names built on them. Undefined if there are too many names. */
 function holdersOfStale(view: View, names: string[]): string[] | undefined {
   const [stale, holders, modules] = [new Set<string>(), new Set<string>(), new Set<Unit>()];
   for (let fresh = new Set(names); fresh.size > 0; fresh = fresh.difference(stale)) {
     for (const name of fresh) stale.add(name);
     if (stale.size > MOST_NAMES) return undefined;
-    const units = [...fresh].flatMap((name) => view.units.containing(view.version.holding(name), JSON.stringify(name)));
-    for (const unit of new Set(units)) {
+    for (const unit of new Set([...fresh].flatMap((name) => holdersOf(view, name)))) {
       holders.add(unit.file.path);
       for (const name of FOLLOWED.has(unit.family) ? offersBuiltOn(stale, unit) : []) {
         if (name !== MODULE) fresh.add(name);
@@ -129,7 +143,10 @@ export async function rippleOf(before: Graph, after: Graph, paths: string[]): Pr
 
   return after.ask((view) => {
     const holders = holdersOfStale(view, stale);
-    const texts = [...names, ...moved.map((path) => stemOf(path) || nameOf(path))].flatMap(view.version.holding);
+    const texts = [
+      ...names.filter((name) => !name.includes("#")),
+      ...moved.map((path) => stemOf(path) || nameOf(path)),
+    ].flatMap(view.version.holding);
     const namesakes = moved.flatMap((path) => view.units.filesAbout(subjectOf(path)));
     const others = [...texts.filter(isAboutCode), ...namesakes.filter(({ kind }) => kind === "test")];
     return holders && new Set([...paths, ...holders, ...others.map(({ path }) => path)]);

@@ -20,6 +20,8 @@ const SCRIPT = {
     [
       `export default function () { return new ${type}(); }`,
       `export default () => new ${type}();`,
+      `export default function () { return { open() { return new ${type}(); } }; }`,
+      `export const tools = { open() { function inner() { return new ${type}(); } return inner(); } };`,
       `function build(): ${type} {}\nexport { build as default };`,
       `const build = () => new ${type}();\nmodule.exports = build;`,
       `export class Shop { constructor(visit: (kind: ${type}) => void) {} stock: ${type}[] }`,
@@ -30,9 +32,10 @@ const SCRIPT = {
   "relay.ts": [
     'import make from "./make";\nexport const box = { inner: make() };\nexport * from "./make";',
     'import { Shop } from "./make";\nexport class Store extends Shop {}\nexport const box = { inner: new Store().only };',
+    'import { tools } from "./make";\nexport const box = () => tools;',
     'export { default as box, Shop } from "./make";',
   ],
-  "far.ts": ['import { box } from "./relay";\nbox.inner.paint();\nbox().paint();'],
+  "far.ts": ['import { box } from "./relay";\nbox.inner.paint();\nbox().paint();\nbox().open().paint();'],
   "shopper.ts": ['import { Shop } from "./relay";\nnew Shop((kind) => kind.paint()).stock[0].paint();'],
   "guess.ts": ["export const draw = (any) => any.paint();"],
   "spare.test.ts": ["check();"],
