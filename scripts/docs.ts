@@ -59,7 +59,8 @@ function commandEntry(operation: Operation, shared: Map<string, string>): string
     shared.get(spelled) === meaning ? "common" : "own",
   );
   const commonLine = `- [Shared](#shared-options): ${common.map(({ spelled }) => spelled).join(", ")}`;
-  const takesPositionals = Object.values(operation.input).some((field) => field.positional);
+  const takesPositionals =
+    operation.bare !== undefined || Object.values(operation.input).some((field) => field.positional);
   const calls = [
     ...(takesPositionals ? [synopsis(operation)] : []),
     ...(operation.examples ?? []).map((example) => `agentpack ${example}`),
