@@ -2,15 +2,16 @@ import { siteOf } from "../../hosts/install/site.ts";
 import { UsageError } from "../../repo/errors.ts";
 import { canBeProject, isInitialized } from "../../repo/repository.ts";
 import { counted } from "../../repo/text.ts";
+import { apartFromTasks } from "../../tasks/interlude.ts";
 import { columns, paragraphs, section } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
+import { openJournal } from "../tasks/open-journal.ts";
 import { checkConfig } from "./doctor/config.ts";
 import { examine, type Finding, note } from "./doctor/finding.ts";
 import { checkAnyAgent, checkHosts } from "./doctor/hosts.ts";
 import { checkHook, checkServer } from "./doctor/probes.ts";
 import { checkExecutable, checkGit } from "./doctor/programs.ts";
 import { checkIgnoreBlock, checkIndex, checkJournal, checkOlderTools, checkThreads } from "./doctor/state.ts";
-import { apartFromWork } from "./installing.ts";
 
 interface Input {
   agent: string[];
@@ -74,7 +75,8 @@ export async function run(context: Context, input: Input): Promise<Output> {
   const [fixed, refusals]: [string[], Finding[]] = [[], []];
   for (const { area, message, mend } of input.fix ? first.filter(({ mend }) => mend) : []) {
     const refused = await examine(area, async () => {
-      await apartFromWork(context, { global: false }, false, mend!);
+      using journal = openJournal(context);
+      await apartFromTasks(journal, mend!);
       fixed.push(message);
       return [];
     });

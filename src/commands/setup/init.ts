@@ -46,7 +46,7 @@ export async function run(context: Context, input: Input): Promise<Initialised> 
     const question = describeReport({ ...plan, notes: [] }, "");
     if (needsConsent && !(await context.confirm(question))) throw new Refusal("nothing was written");
   }
-  const report = await apartFromWork(context, site, false, () => reportOf(false));
+  const report = await apartFromWork(context, site, false, reportOf);
   await readSharedCache(context);
   const index = await summarize.run(context, { refresh: false });
   if (input.share_cache) await writeSharedCache(context);

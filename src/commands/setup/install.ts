@@ -36,7 +36,7 @@ export async function installAndReport(
 ): Promise<Report> {
   return withPathNote(
     context,
-    await apartFromWork(context, site, dryRun, () => installHosts(site, hosts, dryRun, options)),
+    await apartFromWork(context, site, dryRun, (isDry) => installHosts(site, hosts, isDry, options)),
   );
 }
 

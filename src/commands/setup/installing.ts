@@ -47,15 +47,17 @@ export function carryOut(site: Site, makePlan: () => Plan, dryRun: boolean): Rep
 }
 
 /** What `write` changes in a repository is no work of a task that is open there. */
-export async function apartFromWork<Result extends Pick<Report, "files">>(
+export async function apartFromWork(
   context: Context,
-  site: Pick<Site, "global">,
+  site: Site,
   dryRun: boolean,
-  write: () => Result | Promise<Result>,
-): Promise<Result> {
-  if (dryRun || site.global) return write();
+  write: (dryRun: boolean) => Report | Promise<Report>,
+): Promise<Report> {
+  if (dryRun || site.global) return write(dryRun);
+  // Telling the two apart reads every file.
+  if ((await write(true)).files.every(({ action }) => action === "keep")) return write(false);
   using journal = openJournal(context);
-  return await apartFromTasks(journal, write);
+  return await apartFromTasks(journal, () => write(false));
 }
 
 /** Which of the tools that also go by our name `program` is, judged without running it. */

@@ -35,8 +35,8 @@ export async function uninstallHosts(
 ): Promise<Report> {
   const whenLast = (): FileEdit[] =>
     site.global ? [] : [...planTemplateRemoval(site.repo), ...planSharedCacheRemoval(site.repo)];
-  const report = await apartFromWork(context, site, dryRun, () =>
-    carryOut(site, () => planUninstall(site, chosen, whenLast), dryRun),
+  const report = await apartFromWork(context, site, dryRun, (isDry) =>
+    carryOut(site, () => planUninstall(site, chosen, whenLast), isDry),
   );
   if (report.applied && report.agents.length > 0) removeSpareState(site);
   return report;
