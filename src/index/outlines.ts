@@ -7,7 +7,7 @@ import { decodeOutline, encodeOutline } from "./outline-record.ts";
 import { Parses } from "./parses.ts";
 
 export { languageOf } from "../../wasm/languages.ts";
-export type { Outline, OutlineImport, OutlineSymbol, SymbolKind } from "../../wasm/outline.ts";
+export type { Outline, OutlineSymbol } from "../../wasm/outline.ts";
 export { isCallable } from "../../wasm/outline.ts";
 export { sourceText } from "../../wasm/source-text.ts";
 

@@ -102,7 +102,7 @@ export interface Receipts {
 
 const LARGEST_SECTIONS = 5;
 const REGISTERED_RANKS = 30;
-export const RESERVE_REASONS = {
+const RESERVE_REASONS = {
   changed: "has changes",
   tests: "tests the likely code",
   docs: "documents the subject",

@@ -10,7 +10,7 @@ import { gatherOffers, type Offers, type PackRequest } from "./offers.ts";
 import { type Choice, type Limits, Selector } from "./select.ts";
 import { LIST_SHARE, summariesOf, withNotes } from "./summaries.ts";
 
-export interface PackedFile extends FileSection {
+interface PackedFile extends FileSection {
   file: IndexedFile;
   tokens: number;
   /** The share of the task's edits that its excerpts are expected to show. */

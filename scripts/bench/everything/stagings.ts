@@ -4,8 +4,8 @@ import type { Staging, Step } from "./entry.ts";
 export const EDIT: Step = (scene) => scene.edit();
 export const BEGIN: Step = "task set Side{n} --thread side";
 export const CLOSE: Step = "task close --thread side";
-export const HAND_OVER: Step = "handoff create --name h{n} --thread side";
-export const CLAIM: Step = "handoff resume h{n} --thread side";
+const HAND_OVER: Step = "handoff create --name h{n} --thread side";
+const CLAIM: Step = "handoff resume h{n} --thread side";
 
 export const BEGINS_TASK: Staging = { after: [CLOSE] };
 export const ENDS_TASK: Staging = { before: [BEGIN] };

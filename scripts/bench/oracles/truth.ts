@@ -1,6 +1,6 @@
 // What an outside tool says of a checkout. Paths are from its root, and lines count from 1.
 
-export interface TrueCall {
+interface TrueCall {
   path: string;
   /** Where the called name stands. */
   line: number;

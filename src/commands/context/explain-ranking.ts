@@ -22,7 +22,7 @@ export interface RankedRow {
   left_out?: string;
 }
 
-export interface Span {
+interface Span {
   kind: "lines" | "imports" | "diff";
   start: number;
   end: number;
