@@ -24,7 +24,7 @@ export interface History {
   terms: Rows;
   /** Positions in `paths`. */
   touched: Rows;
-  /** The `lineTerm`s of the source lines that each wrote. Only the newest commits have a row. */
+  /** The exact terms of the source lines that each wrote. Only the newest commits have a row. */
   written: Rows;
   /** Joined by NULs. */
   paths: string;

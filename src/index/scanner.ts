@@ -7,7 +7,7 @@ import type { Progress } from "../repo/progress.ts";
 import type { Repository } from "../repo/repository.ts";
 import { contentHash } from "../repo/text.ts";
 import type { Entry, Snapshot } from "./snapshot.ts";
-import { stampOf, statOf } from "./stamp.ts";
+import { stampReader } from "./stamp.ts";
 import type { IndexStore } from "./store.ts";
 import type { Differences } from "./update.ts";
 
@@ -29,8 +29,9 @@ export async function currentSnapshot(scan: Scan): Promise<Snapshot> {
   pendingListing.catch(() => {});
 
   const stored = store.loadSnapshot();
+  const stampNow = stampReader(repo);
   const isCurrent = (entry: Entry): boolean =>
-    entry.stamp === stampOf(statOf(repo, entry.path)) &&
+    entry.stamp === stampNow(entry.path, entry.stamp) &&
     (entry.segment === 0 || store.header(entry.segment) !== undefined);
   const outdated = new Set(stored.entries.filter((entry) => !isCurrent(entry)));
   const listing = await pendingListing;

@@ -18,6 +18,20 @@ export function statOf(repo: Repository, path: string): Stats | undefined {
   }
 }
 
+/** `stampOf` for file after file. A relative path and no options make each a third cheaper. */
+export function stampReader(repo: Repository): (path: string, before: number) => number {
+  const prefix = repo.root === process.cwd() ? "" : `${repo.root}/`;
+  return (path, before) => {
+    // An exception costs far more than that saves, and a sparse checkout lacks most of its files.
+    if (before === MISSING) return stampOf(statOf(repo, path));
+    try {
+      return stampOf(lstatSync(prefix + path));
+    } catch {
+      return MISSING;
+    }
+  };
+}
+
 /** Whether a folder on the way to `path` may not be entered. */
 export function isOutOfReach(repo: Repository, path: string): boolean {
   try {

@@ -40,7 +40,8 @@ function classOf(code: number): number {
   return classes[code]!;
 }
 
-function hashOf(text: string, start: number, end: number): number {
+/** The exact term of a part of `text`. */
+export function exactTermIn(text: string, start: number, end: number): number {
   let hash = FNV_OFFSET;
   for (let at = start; at < end; at++) {
     const code = text.charCodeAt(at);
@@ -51,7 +52,7 @@ function hashOf(text: string, start: number, end: number): number {
 
 /** The exact term of a name. Punctuation does not count, so `max-count` equals `maxCount` too. */
 export function exactTerm(name: string): number {
-  return hashOf(name, 0, name.length);
+  return exactTermIn(name, 0, name.length);
 }
 
 function stemOf(word: string): string {
@@ -71,9 +72,32 @@ export function stemTerm(word: string): number {
 const REMEMBERED_STEMS = 1 << 17;
 const rememberedStems = new Int32Array(REMEMBERED_STEMS * 2);
 
-function visitWord(text: string, start: number, end: number, compound: boolean, visit: TermVisitor): void {
-  if (end - start < MIN_WORD_LENGTH || end - start > MAX_WORD_LENGTH) return;
-  const exact = hashOf(text, start, end);
+/** A stem begins as its word does, so two letters rule out most words before they are hashed or stemmed. */
+function beginningOf(text: string, start: number): number {
+  return ((folded[text.charCodeAt(start)]! & 31) << 5) | (folded[text.charCodeAt(start + 1)]! & 31);
+}
+
+/** For `scanTerms`: passes over most words that share no term with `words`. */
+export function filterFor(words: string[]): Uint8Array {
+  const wanted = new Uint8Array(1 << 10);
+  for (const word of words) wanted[beginningOf(word.replace(/[_ ]/g, ""), 0)] = 1;
+  // In a name such as `_a_b`, the first two letters lie further on.
+  for (let letter = 0; letter < 32; letter++) wanted[(31 << 5) | letter] = wanted[(letter << 5) | 31] = 1;
+  return wanted;
+}
+
+const EVERY_WORD = new Uint8Array(1 << 10).fill(1);
+
+function visitWord(
+  text: string,
+  start: number,
+  end: number,
+  compound: boolean,
+  visit: TermVisitor,
+  filter: Uint8Array,
+): void {
+  if (end - start < MIN_WORD_LENGTH || end - start > MAX_WORD_LENGTH || !filter[beginningOf(text, start)]) return;
+  const exact = exactTermIn(text, start, end);
   const slot = ((exact >>> 8) & (REMEMBERED_STEMS - 1)) * 2;
   if (rememberedStems[slot] !== exact) {
     rememberedStems[slot] = exact;
@@ -83,7 +107,7 @@ function visitWord(text: string, start: number, end: number, compound: boolean, 
 }
 
 /** Visits the identifier that starts at `start`, and returns where it ends. */
-function scanIdentifier(text: string, start: number, limit: number, visit: TermVisitor): number {
+function scanIdentifier(text: string, start: number, limit: number, visit: TermVisitor, filter: Uint8Array): number {
   let parts = 0;
   let partStart = start;
   let previous = UNDERSCORE;
@@ -95,17 +119,17 @@ function scanIdentifier(text: string, start: number, limit: number, visit: TermV
     // In `HTTPServer` the last capital belongs to the next part.
     const boundary = previous === UPPER && current === LOWER ? at - 1 : at;
     if (boundary > partStart) {
-      visitWord(text, partStart, boundary, false, visit);
+      visitWord(text, partStart, boundary, false, visit, filter);
       parts++;
     }
     partStart = current === UNDERSCORE ? at + 1 : boundary;
     previous = current;
   }
   if (at > partStart) {
-    visitWord(text, partStart, at, false, visit);
+    visitWord(text, partStart, at, false, visit, filter);
     parts++;
   }
-  if (parts > 1) visitWord(text, start, at, true, visit);
+  if (parts > 1) visitWord(text, start, at, true, visit, filter);
   return at;
 }
 
@@ -115,23 +139,29 @@ function scanUnspaced(text: string, start: number, limit: number, visit: TermVis
   while (end < limit && classOf(text.charCodeAt(end)) === UNSPACED) end++;
   for (let at = start; at === start || at + 1 < end; at++) {
     const pairEnd = Math.min(at + 2, end);
-    const pair = hashOf(text, at, pairEnd);
+    const pair = exactTermIn(text, at, pairEnd);
     visit(pair, pair, at, pairEnd, false);
   }
   return end;
 }
 
-export function scanTerms(text: string, visit: TermVisitor, start = 0, end = text.length): void {
+export function scanTerms(
+  text: string,
+  visit: TermVisitor,
+  start = 0,
+  end = text.length,
+  filter: Uint8Array = EVERY_WORD,
+): void {
   for (let at = start; at < end; ) {
     const current = classOf(text.charCodeAt(at));
     if (current === OTHER) at++;
-    else at = current === UNSPACED ? scanUnspaced(text, at, end, visit) : scanIdentifier(text, at, end, visit);
+    else at = current === UNSPACED ? scanUnspaced(text, at, end, visit) : scanIdentifier(text, at, end, visit, filter);
   }
 }
 
-export function termsOf(text: string): number[] {
+export function termsOf(text: string, filter: Uint8Array = EVERY_WORD): number[] {
   const terms: number[] = [];
-  scanTerms(text, (term) => terms.push(term));
+  scanTerms(text, (term) => terms.push(term), 0, text.length, filter);
   return terms;
 }
 

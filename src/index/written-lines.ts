@@ -7,13 +7,8 @@ import { MAX_FILE_BYTES } from "./sniff.ts";
 import { exactTerm } from "./terms.ts";
 
 const MAX_LINES_PER_COMMIT = 1000;
-const MIN_LINE_CHARS = 9;
-const ADDED_LINE = /(?<=\n\+)(?!\+\+ ).+/g;
-
-/** A short line, such as a closing brace, could be anyone's. */
-export function lineTerm(line: string): number | undefined {
-  return line.trim().length < MIN_LINE_CHARS ? undefined : exactTerm(line);
-}
+// A short line, such as a closing brace, could be anyone's.
+const ADDED_LINE = /(?<=\n\+)(?!\+\+ )[ \t]*[^ \t\n].{8,}/g;
 
 function isSource(path: string): boolean {
   return ["code", "test"].includes(kindOf(path)) && !path.includes("\n");
@@ -36,10 +31,7 @@ export async function readWrittenLines(
       .split("\0")
       .map((record) => {
         const lines = record.matchAll(ADDED_LINE).take(MAX_LINES_PER_COMMIT);
-        return [
-          record.slice(0, record.indexOf("\n")),
-          [...new Set([...lines].flatMap(([line]) => lineTerm(line) ?? []))],
-        ];
+        return [record.slice(0, record.indexOf("\n")), [...new Set(lines.map(([line]) => exactTerm(line)))]];
       }),
   );
 }

@@ -1,14 +1,14 @@
 // Which lines of a file the last commits wrote. Work tends to go on where it left off.
 import { rowAt } from "../index/history.ts";
 import type { Index } from "../index/model.ts";
-import { lineTerm } from "../index/written-lines.ts";
+import { exactTermIn } from "../index/terms.ts";
 import type { CutFile } from "./spans.ts";
 
 // In commits: how far back a line has lost most of its worth as evidence.
 const JUST_WRITTEN_SPAN = 5;
 const WRITTEN_SPAN = 30;
 
-/** For each line term, how many commits ago it was last written to the file. */
+/** For the exact term of each line, how many commits ago it was last written to the file. */
 function agesOfLines({ history, historyFiles }: Index, fileId: number): Map<number, number> {
   const ages = new Map<number, number>();
   for (let commit = 0; commit < history.written.starts.length - 1; commit++) {
@@ -28,8 +28,8 @@ export function addLineHistory(
   const spansByTerm = new Map<number, number[]>();
   for (const [at, { start, end }] of spans.entries()) {
     for (let line = start; line <= end; line++) {
-      const term = lineTerm(lines.slice(line));
-      if (term !== undefined && ages.has(term)) spansByTerm.getOrInsert(term, []).push(at);
+      const term = exactTermIn(lines.text, lines.offsetOf(line), lines.offsetOf(line + 1));
+      if (ages.has(term)) spansByTerm.getOrInsert(term, []).push(at);
     }
   }
   // A line that the file has many times says little about any one of its places.
@@ -39,6 +39,7 @@ export function addLineHistory(
     for (const at of holders) certainties[at]!.set(age, Math.max(certainties[at]!.get(age) ?? 0, 1 / holders.length));
   }
   for (const [at, byAge] of certainties.entries()) {
+    if (byAge.size === 0) continue;
     const worth = (span: number): number =>
       Math.log1p(byAge.entries().reduce((sum, [age, certainty]) => sum + certainty * Math.exp(-age / span), 0));
     columns.justWritten[at] = worth(JUST_WRITTEN_SPAN);

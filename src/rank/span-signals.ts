@@ -3,7 +3,7 @@
 import type { Index } from "../index/model.ts";
 import type { OutlineSymbol } from "../index/outlines.ts";
 import { isCallable } from "../index/outlines.ts";
-import { exactTerm, scanTerms, termsOf } from "../index/terms.ts";
+import { exactTerm, filterFor, scanTerms, termsOf } from "../index/terms.ts";
 import { rarity, saturated, scaleToBest } from "./bm25.ts";
 import { addLineHistory } from "./line-history.ts";
 import type { NameMention, QueryTerm } from "./query.ts";
@@ -59,6 +59,7 @@ const CONSTRUCTOR = /^(__init__|__new__|constructor|initialize|__construct|new|N
 export class SpanMatcher {
   private readonly terms: Map<number, QueryTerm>;
   private readonly names: Map<number, NameMention>;
+  private readonly filter: Uint8Array;
   private readonly quotes: string[];
 
   constructor(
@@ -67,6 +68,7 @@ export class SpanMatcher {
   ) {
     const { query, importance } = ranking;
     this.terms = new Map(query.terms.filter(({ term }) => importance.has(term)).map((term) => [term.term, term]));
+    this.filter = filterFor([...this.terms.values()].map(({ word }) => word));
     this.names = new Map(query.names.map((name) => [name.exact, name]));
     const codeLines = query.text
       .split("\n")
@@ -95,7 +97,13 @@ export class SpanMatcher {
       if (wanted) counts.getOrInsertComputed(wanted, () => new Uint16Array(spans.length))[current]!++;
     };
     for (; current < spans.length; current++) {
-      scanTerms(lines.text, count, lines.offsetOf(spans[current]!.start), lines.offsetOf(spans[current]!.end + 1));
+      scanTerms(
+        lines.text,
+        count,
+        lines.offsetOf(spans[current]!.start),
+        lines.offsetOf(spans[current]!.end + 1),
+        this.filter,
+      );
     }
     const worths = new Map<number, number>();
     for (const [{ term, inTitle }, bySpan] of counts) {
@@ -114,7 +122,8 @@ export class SpanMatcher {
     for (const [at, { start, end }] of spans.entries()) {
       if (columns.text[at] === 0) continue;
       const conditions = lines.slice(start, end).replace(COMMENT_LINE, "").match(CONDITION) ?? [];
-      for (const term of new Set(termsOf(conditions.join("\n")))) columns.conditions[at]! += worths.get(term) ?? 0;
+      for (const term of new Set(termsOf(conditions.join("\n"), this.filter)))
+        columns.conditions[at]! += worths.get(term) ?? 0;
     }
     for (const column of [columns.text, columns.titleText, columns.rarestTerm, columns.conditions])
       scaleToBest(column, WEAK_TEXT_MATCH);
@@ -122,7 +131,7 @@ export class SpanMatcher {
 
   /** The importance of the name's words that the task has. */
   private nameMatch({ name }: OutlineSymbol): number {
-    return termsOf(name).reduce((sum, term) => sum + (this.ranking.importance.get(term) ?? 0), 0);
+    return termsOf(name, this.filter).reduce((sum, term) => sum + (this.ranking.importance.get(term) ?? 0), 0);
   }
 
   private addNames({ outline, spans }: CutFile, columns: SpanColumns): void {

@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { xxh3 } from "@node-rs/xxhash";
 import * as fc from "fast-check";
 import { BucketReader, SegmentBuilder } from "../../src/index/segment.ts";
-import { exactTerm, scanTerms, termsOf } from "../../src/index/terms.ts";
+import { exactTerm, filterFor, scanTerms, termsOf } from "../../src/index/terms.ts";
 import { contentHash } from "../../src/repo/text.ts";
 
 const check = (numRuns, ...property) => fc.assert(fc.property(...property), { seed: 2, numRuns });
@@ -47,6 +47,15 @@ test("in any text, a word's place gives back its exact term, and lines scan inde
     const text = `${first}\n${second}`;
     scanTerms(text, (_term, exact, start, end) => expect(exactTerm(text.slice(start, end))).toBe(exact));
     expect(termsOf(text)).toEqual([...termsOf(first), ...termsOf(second)]);
+  });
+});
+
+test("a filter made from words keeps every place where their terms stand", () => {
+  const text = fc.string({ unit: fc.constantFrom(..."abAB__1 éЖж订"), maxLength: 30, size: "max" });
+  check(1000, text, text, (task, code) => {
+    const wanted = new Set(termsOf(task));
+    const kept = (filter) => termsOf(`${code} ${task.toUpperCase()}`, filter).filter((term) => wanted.has(term));
+    expect(kept(filterFor(wordsOf(task)))).toEqual(kept());
   });
 });
 
