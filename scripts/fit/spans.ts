@@ -1,7 +1,8 @@
 // Fits the weights that say where in a file its edits land.
 import type { Ranking } from "../../src/rank/rank.ts";
 import { softmax } from "../../src/rank/softmax.ts";
-import { SPAN_SIGNALS, SpanMatcher } from "../../src/rank/span-signals.ts";
+import { SpanMatcher } from "../../src/rank/span-matcher.ts";
+import { SPAN_SIGNALS } from "../../src/rank/span-signals.ts";
 import { cutFile } from "../../src/rank/spans.ts";
 import type { IndexedCase } from "./cases.ts";
 import { fitListwise, type List, lossOf, namedWeights, scoresLeavingRepositoriesOut } from "./listwise.ts";

@@ -4,7 +4,7 @@ import type { Outline } from "../index/outlines.ts";
 import { relevanceOf } from "../rank/file-signals.ts";
 import type { RankedFile, Ranking } from "../rank/rank.ts";
 import { spanChances } from "../rank/rank-spans.ts";
-import { SpanMatcher } from "../rank/span-signals.ts";
+import { SpanMatcher } from "../rank/span-matcher.ts";
 import { type CutFile, cutFile } from "../rank/spans.ts";
 import type { Config } from "../repo/config.ts";
 import type { Mode } from "../repo/config-keys.ts";

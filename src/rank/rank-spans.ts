@@ -1,7 +1,8 @@
 // Where in a file the edit will land, if it lands in that file.
 
 import { softmax } from "./softmax.ts";
-import { SPAN_SIGNALS, type SpanMatcher } from "./span-signals.ts";
+import type { SpanMatcher } from "./span-matcher.ts";
+import { SPAN_SIGNALS } from "./span-signals.ts";
 import fitted from "./span-weights.json";
 import type { CutFile } from "./spans.ts";
 import { blended, type FittedWeights } from "./weights.ts";

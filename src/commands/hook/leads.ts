@@ -8,7 +8,7 @@ import { rangeText } from "../../pack/file-section.ts";
 import { quoteName } from "../../pack/markdown.ts";
 import { bestPassageOf, type Ranking } from "../../rank/rank.ts";
 import { spanChances } from "../../rank/rank-spans.ts";
-import { SpanMatcher } from "../../rank/span-signals.ts";
+import { SpanMatcher } from "../../rank/span-matcher.ts";
 import { cutFile } from "../../rank/spans.ts";
 import { redact } from "../../repo/redact.ts";
 import { countTokens } from "../../repo/tokens.ts";
