@@ -2,7 +2,7 @@
 import type { IndexedFile } from "../index/model.ts";
 import type { Outline, OutlineSymbol } from "../index/outlines.ts";
 
-export interface Span {
+interface Span {
   /** Lines count from 1, and both ends are included. */
   start: number;
   end: number;
