@@ -22,6 +22,8 @@ const FLAGS = [
   ...["-c", "diff.autoRefreshIndex=true"],
   // A partial clone would otherwise fetch missing objects from the network.
   ...["-c", "protocol.allow=never"],
+  // A user's setting for one protocol outranks the one for all.
+  ...["https", "http", "ssh", "git", "file"].flatMap((protocol) => ["-c", `protocol.${protocol}.allow=never`]),
 ];
 
 // These keep a user's git config from changing the format or running a program.
