@@ -17,12 +17,12 @@ function isKnown(index: Index, path: string): boolean {
   return !!statOf(index.repo, path) || index.files.some((file) => file.path.endsWith(`/${path}`));
 }
 
-export function qualityWarnings(index: Index, query: Query): string[] {
+export function qualityWarnings(index: Index, query: Query, hasFiles: boolean): string[] {
   const missing = CREATES.test(query.title) ? [] : pathsNamedBy(query).filter((path) => !isKnown(index, path));
   const words = query.terms.filter(({ joined, word }) => !joined && !VAGUE_WORDS.test(word));
   const isVague = words.length <= 2 && words.every(({ term }) => tellingOf(term) < 1);
   return [
     ...missing.map((path) => `The task names ${path}, which is not in this repository.`),
-    ...(isVague ? ["The task names no feature, file, symbol or error, so the files are a guess."] : []),
+    ...(isVague && hasFiles ? ["The task names no feature, file, symbol or error, so the files are a guess."] : []),
   ];
 }

@@ -162,6 +162,7 @@ describe("recommendation", () => {
   test("a task's wording is warned of only when something is wrong with it", () => {
     const sandbox = project();
     const warnings = (task) => route(sandbox, task).prompt_quality_warnings;
+    sandbox.write({ "src/fix.py": "bug = 1\n" });
     expect(warnings("fix the bug")).toEqual([expect.stringContaining("a guess")]);
     expect(warnings("fix src/billing/invoices.ts")).toEqual([expect.stringContaining("not in this repository")]);
     expect(warnings("fix billing/invoice.ts")).toEqual([]);

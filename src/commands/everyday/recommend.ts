@@ -133,7 +133,7 @@ function contextProblems(snapshot: Snapshot): MaybeFound[] {
       tokens?.next_context_strategy === "refine_task" && [
         "selection_noise",
         "nothing matches the task",
-        ["pack", "--task", "a more exact text"],
+        ["task", "set", "a more exact text"],
       ],
   ];
 }

@@ -109,7 +109,7 @@ export async function advise(
       ...recommendation.warnings,
       ...unread.map(({ path, problem }) => `Rules were not read: ${path} ${problem}.`),
     ],
-    prompt_quality_warnings: task.source === "git" || intent ? [] : qualityWarnings(index, query),
+    prompt_quality_warnings: task.source === "git" || intent ? [] : qualityWarnings(index, query, likely.length > 0),
   };
   return { guidance: { ...found, agent_prompt: agentPrompt(route, found) }, recommendation };
 }
