@@ -1,5 +1,5 @@
 // What the index knows, as the layers above it see it.
-import type { GitState } from "../repo/git-state.ts";
+import type { Change, GitState } from "../repo/git-state.ts";
 import type { Repository } from "../repo/repository.ts";
 import type { FileKind } from "./file-kind.ts";
 import type { History } from "./history.ts";
@@ -55,6 +55,8 @@ export interface Index {
   /** Changes whenever a file's path or content does. */
   rootHash: string;
   git: GitState;
+  /** What differs in submodules from their own HEADs. */
+  submoduleChanges: Change[];
   postings: Postings;
   history: History;
   /** For each of `history.paths`, the id of the file that it is today, or -1. */

@@ -39,13 +39,14 @@ export function indexOf(
     else if (entry.skipped !== "missing") skipped.push({ path: entry.path, reason: entry.skipped, size: entry.size });
   }
   const texts = new Map<IndexedFile, string>();
-  const { rootHash, git, history, historyFiles } = snapshot;
+  const { rootHash, git, submoduleChanges, history, historyFiles } = snapshot;
   return {
     repo,
     files,
     skipped,
     rootHash,
     git,
+    submoduleChanges,
     history,
     historyFiles,
     postings: new Postings(store, files),

@@ -9,6 +9,7 @@ import { contentHash } from "../repo/text.ts";
 import type { Entry, Snapshot } from "./snapshot.ts";
 import { stampReader } from "./stamp.ts";
 import type { IndexStore } from "./store.ts";
+import { withSubmoduleStamps } from "./submodules.ts";
 import type { Differences } from "./update.ts";
 
 export interface Scan {
@@ -23,11 +24,12 @@ export interface Scan {
 /** The snapshot of the repository as it is now, saved if it differs from the stored one. */
 export async function currentSnapshot(scan: Scan): Promise<Snapshot> {
   const { repo, rules, store } = scan;
-  const gitStamps = readGitStamps(repo);
+  const ownStamps = readGitStamps(repo);
   const pendingListing = listFiles(repo);
   // Awaited below; until then a failure must not count as unhandled.
   pendingListing.catch(() => {});
 
+  const gitStamps = withSubmoduleStamps(repo, ownStamps);
   const stored = store.loadSnapshot();
   const stampNow = stampReader(repo);
   const isCurrent = (entry: Entry): boolean =>

@@ -1,6 +1,6 @@
 // The index's record of the repository at one moment, and its stored form.
 import { deserialize, serialize } from "bun:jsc";
-import type { GitStamps, GitState } from "../repo/git-state.ts";
+import type { Change, GitStamps, GitState } from "../repo/git-state.ts";
 import { FILE_KINDS } from "./file-kind.ts";
 import { type History, NO_HISTORY } from "./history.ts";
 import { type IndexedFile, PATH_ONLY_REASONS, type PathOnlyReason, SKIP_REASONS, type SkipReason } from "./model.ts";
@@ -25,6 +25,7 @@ export interface Snapshot {
   rootHash: string;
   gitStamps: GitStamps;
   git: GitState;
+  submoduleChanges: Change[];
   history: History;
   historyFiles: Int32Array;
 }
@@ -36,6 +37,7 @@ export const EMPTY_SNAPSHOT: Snapshot = {
   rootHash: "",
   gitStamps: { head: "", staging: "", shallow: "" },
   git: { changes: [] },
+  submoduleChanges: [],
   history: NO_HISTORY,
   historyFiles: new Int32Array(),
 };

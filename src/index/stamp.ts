@@ -20,7 +20,10 @@ export function statOf(repo: Repository, path: string): Stats | undefined {
 
 /** `stampOf` for file after file. A relative path and no options make each a third cheaper. */
 export function stampReader(repo: Repository): (path: string, before: number) => number {
-  const prefix = repo.root === process.cwd() ? "" : `${repo.root}/`;
+  // A server goes on standing in the old folder after another has taken its name.
+  const standsAtRoot =
+    repo.root === process.cwd() && lstatSync(".", { throwIfNoEntry: false })?.ino === statOf(repo, ".")?.ino;
+  const prefix = standsAtRoot ? "" : `${repo.root}/`;
   return (path, before) => {
     // An exception costs far more than that saves, and a sparse checkout lacks most of its files.
     if (before === MISSING) return stampOf(statOf(repo, path));

@@ -10,6 +10,7 @@ import { type History, linkHistory, NO_HISTORY, readHistory } from "./history.ts
 import type { Scan } from "./scanner.ts";
 import { type Entry, NO_HASH, type Snapshot } from "./snapshot.ts";
 import { isOutOfReach, lastingStampOf, statOf } from "./stamp.ts";
+import { readSubmoduleChanges } from "./submodules.ts";
 
 export interface Differences {
   listing: string;
@@ -117,8 +118,9 @@ async function indexedEntries(scan: Scan, stored: Snapshot, differences: Differe
 export async function updateSnapshot(scan: Scan, stored: Snapshot, differences: Differences): Promise<Snapshot> {
   // Taken first, since indexing writes to the entries that it reads again.
   const storedFiles = stored.entries.filter((entry) => !entry.skipped);
-  const [git, history, entries] = await Promise.all([
+  const [git, submoduleChanges, history, entries] = await Promise.all([
     readGitState(scan.repo),
+    readSubmoduleChanges(scan.repo),
     currentHistory(scan, stored, differences.gitStamps),
     indexedEntries(scan, stored, differences),
   ]);
@@ -135,6 +137,7 @@ export async function updateSnapshot(scan: Scan, stored: Snapshot, differences: 
     rootHash: contentHash(`${paths.join("\0")}\0${files.map((file) => file.hash).join("")}`),
     gitStamps: differences.gitStamps,
     git,
+    submoduleChanges,
     history,
     historyFiles: linksHold ? stored.historyFiles : linkHistory(history, paths),
   };

@@ -8,7 +8,7 @@ import { exactTerm } from "./terms.ts";
 
 const MAX_LINES_PER_COMMIT = 1000;
 // A short line, such as a closing brace, could be anyone's.
-const ADDED_LINE = /(?<=\n\+)(?!\+\+ )[ \t]*[^ \t\n].{8,}/g;
+const ADDED_LINE = /\n\+(?!\+\+ )[ \t]*[^ \t\n].{8,}/g;
 
 function isSource(path: string): boolean {
   return ["code", "test"].includes(kindOf(path)) && !path.includes("\n");

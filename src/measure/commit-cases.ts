@@ -2,7 +2,7 @@
 import { type FileKind, kindOf } from "../index/file-kind.ts";
 import { isOwnState } from "../repo/file-list.ts";
 import { git, nulSeparated, PLAIN_DIFF, tryGit } from "../repo/git.ts";
-import { hunksIn } from "../repo/hunks.ts";
+import { hunksByPath, type PatchHunk } from "../repo/hunks.ts";
 import type { Repository } from "../repo/repository.ts";
 import type { Case, EditedLines } from "./case.ts";
 
@@ -55,16 +55,9 @@ async function readCommits(repo: Repository, selection: string[], input?: string
     .map(commitOf);
 }
 
-function isPatchOf(path: string, patch: string): boolean {
-  const named = /\n--- ([^\t\n]+)/.exec(patch)?.[1];
-  return named === `a/${path}` || named === JSON.stringify(`a/${path}`);
-}
-
-function oldLinesIn(patch: string): EditedLines[string] {
-  return hunksIn(patch).map(({ oldStart, oldLength }) => {
-    const first = Math.max(1, oldStart);
-    return [first, first + Math.max(0, oldLength - 1)];
-  });
+function oldLinesOf({ oldStart, oldLength }: PatchHunk): EditedLines[string][number] {
+  const first = Math.max(1, oldStart);
+  return [first, first + Math.max(0, oldLength - 1)];
 }
 
 /** `range` is a base and a commit, or a base alone for the files as they are. Undefined if git lacks a file. */
@@ -78,8 +71,8 @@ export async function editedLines(
     const batch = paths.slice(start, start + PATHS_PER_DIFF);
     const diff = await tryGit(repo, [...PLAIN_DIFF, "--unified=0", "--inter-hunk-context=0", ...range, "--", ...batch]);
     if (!diff.ok) return undefined;
-    const patches = diff.stdout.toString().split(/\n(?=diff --git )/);
-    for (const path of batch) lines[path] = oldLinesIn(patches.find((patch) => isPatchOf(path, patch)) ?? "");
+    for (const [at, hunks] of hunksByPath(diff.stdout.toString(), batch).entries())
+      lines[batch[at]!] = hunks.map(oldLinesOf);
   }
   return lines;
 }

@@ -1,9 +1,11 @@
 // The changes that a pack is measured against, and their hunks.
 import type { Index } from "../index/model.ts";
+import { isWithin, pathFrom } from "../index/paths.ts";
+import { type Submodule, submodulesWithin } from "../index/submodules.ts";
 import { isOwnState } from "../repo/file-list.ts";
 import { git, gitBytes, nulSeparated, PLAIN_DIFF, resolveCommit, tryGit } from "../repo/git.ts";
 import type { Change } from "../repo/git-state.ts";
-import { hunksIn } from "../repo/hunks.ts";
+import { hunksByPath } from "../repo/hunks.ts";
 import type { Repository } from "../repo/repository.ts";
 import { decodeText } from "../repo/text.ts";
 
@@ -43,20 +45,29 @@ export function changesLinesOf(hunk: Hunk, lines: { start: number; end: number }
   return hunk.start + margin <= lines.end && hunk.end - margin >= lines.start;
 }
 
-function hunksOfPatch(patch: string): Hunk[] {
-  return hunksIn(patch).map(({ start, length, text }) => ({
-    start: Math.max(1, start),
-    end: Math.max(1, start + length - 1),
-    text,
-  }));
-}
-
 /** The hunks of each path, in the order given. */
 export async function hunksOf(repo: Repository, base: string, paths: string[]): Promise<Hunk[][]> {
   if (paths.length === 0) return [];
   const diff = decodeText(await gitBytes(repo, [...PLAIN_DIFF, `--unified=${CONTEXT_LINES}`, base, "--", ...paths]));
-  const patches = new Map(
-    diff.split(/\n(?=diff --git )/).map((patch) => [/\n\+\+\+ ([^\t\n]+)/.exec(patch)?.[1], patch]),
+  return hunksByPath(diff, paths).map((hunks) =>
+    hunks.map(({ start, length, text }) => ({ start: Math.max(1, start), end: Math.max(1, start + length - 1), text })),
   );
-  return paths.map((path) => hunksOfPatch(patches.get(`b/${path}`) ?? patches.get(JSON.stringify(`b/${path}`)) ?? ""));
+}
+
+/** By path. A file of a submodule is compared with that one's HEAD, and any other with `base`. */
+export async function hunksAcrossCheckouts(
+  { repo, submoduleChanges }: Index,
+  base: string | undefined,
+  paths: string[],
+): Promise<Map<string, Hunk[]>> {
+  const checkouts: Submodule[] = [["", repo], ...(submoduleChanges.length > 0 ? submodulesWithin(repo) : [])];
+  const groups = Map.groupBy(paths, (path) => checkouts.findLast(([folder]) => isWithin(folder, path))!);
+  const found = new Map<string, Hunk[]>();
+  for (const [[folder, checkout], members] of groups) {
+    const from = folder ? "HEAD" : base;
+    const inner = members.map((path) => pathFrom(folder, path));
+    const lists = from ? await hunksOf(checkout, from, inner) : [];
+    for (const [at, hunks] of lists.entries()) found.set(members[at]!, hunks);
+  }
+  return found;
 }

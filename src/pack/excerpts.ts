@@ -9,7 +9,7 @@ export interface Excerpt {
   /** Lines of the file as it is now. */
   start: number;
   end: number;
-  /** The share of the task's edits that it is expected to show. */
+  /** Grows with the chance that it shows an edit of the task. Only its size beside other values means anything. */
   value: number;
   /** The reserve that it may draw on. */
   reserve?: Reserve;

@@ -12,8 +12,6 @@ export interface FrameOptions {
   /** Whether to describe the whole repository. */
   broad: boolean;
   generatedAt: string;
-  /** Further sections from other features, most important first. Those that do not fit are left out. */
-  notes?: string[];
 }
 
 export interface PackFrame extends Frame {
@@ -28,7 +26,8 @@ const NO_MATCH =
   "Nothing in the repository matches this task. Name a file, symbol or error message, or start from the map.";
 const SMALLEST_GUIDED_BUDGET = 600;
 const MAX_TITLE_CHARS = 200;
-const TITLE_CHARS_PER_TOKEN = 0.1;
+const TITLE_SHARE = 0.06;
+const TITLE_SHRINKAGE = 0.8;
 const MAX_MAP_TOKENS = 1500;
 const UNMATCHED_MAP_SHARE = 0.4;
 const NOTES_SHARE = 0.1;
@@ -38,7 +37,13 @@ const ROOMY_NOTES_SHARE = 0.07;
 const TOKENS_PER_LISTED_CHANGE = 600;
 
 function heading(task: string, budget: number): string {
-  return `# ${oneLine(task.split("\n", 1)[0]!, Math.min(MAX_TITLE_CHARS, budget * TITLE_CHARS_PER_TOKEN))}`;
+  const room = budget * TITLE_SHARE;
+  let title = oneLine(task.split("\n", 1)[0]!, MAX_TITLE_CHARS);
+  for (let most = title.length; title.length > room && countTokens(title) > room; ) {
+    most *= TITLE_SHRINKAGE;
+    title = oneLine(title, most);
+  }
+  return `# ${title}`;
 }
 
 function changesSection({ index, changes, changesAreSubject, budget }: PackRequest): string {
@@ -93,20 +98,25 @@ export function thoseThatFit(sections: string[], room: number): string[] {
   });
 }
 
-export async function frameOf(
+/** `notes` are further sections from other features, most important first. Those that do not fit are left out. */
+export async function framerFor(
   request: PackRequest,
-  { task, broad, generatedAt, notes = [] }: FrameOptions,
-): Promise<PackFrame> {
+  { task, broad, generatedAt }: FrameOptions,
+): Promise<(notes: string[]) => PackFrame> {
   const { ranking, budget, changesAreSubject } = request;
   const overview = await overviewOf(request, broad);
   const isUnmatched = ranking.files.length === 0 && !broad && !changesAreSubject;
   const guide = budget >= SMALLEST_GUIDED_BUDGET ? GUIDE : "";
   const room = Math.max(Math.min(budget, ROOMY_BUDGET) * NOTES_SHARE, budget * ROOMY_NOTES_SHARE);
-  const optional = thoseThatFit([...notes, changesSection(request), testsSection(request)], room);
-  return {
+  const own = [changesSection(request), testsSection(request)];
+  return (notes) => ({
     opening: [`${heading(task, budget)}\n${isUnmatched ? NO_MATCH : guide}`.trim(), broad ? overview.text : ""],
-    closing: [broad ? "" : overview.text, ...optional, freshnessBlock(request, generatedAt)],
+    closing: [
+      broad ? "" : overview.text,
+      ...thoseThatFit([...notes, ...own], room),
+      freshnessBlock(request, generatedAt),
+    ],
     sources: overview.sources,
     overview: overview.text,
-  };
+  });
 }

@@ -7,7 +7,7 @@ export type Reserve = "changed" | "tests" | "docs" | "dependencies";
 export interface ModeRules {
   /** Shares of the budget. What a reserve does not use goes back to the rest. */
   reserves: Record<Reserve, number>;
-  /** The pack stops where 1,000 more tokens would show less than this share of the expected edits. */
+  /** The pack stops where 1,000 more tokens would add less value than this. */
   leastYield: number;
   /** Past this many tokens the bar rises, since every further line makes the rest harder to attend to. */
   comfortableTokens: number;

@@ -10,7 +10,7 @@ import type { Config } from "../repo/config.ts";
 import type { Mode } from "../repo/config-keys.ts";
 import { maskKeyBlocks } from "../repo/redact.ts";
 import { estimateTokens } from "../repo/tokens.ts";
-import { type Changes, changesLinesOf, type Hunk, hunksOf } from "./changes.ts";
+import { type Changes, changesLinesOf, type Hunk, hunksAcrossCheckouts } from "./changes.ts";
 import { dependenciesOf } from "./dependencies.ts";
 import {
   bestSpanExcerpts,
@@ -75,6 +75,7 @@ function changedFiles({ index, ranking, changes, changesAreSubject, admits }: Pa
 class OfferGatherer {
   private readonly matcher: SpanMatcher;
   private readonly chances: Map<IndexedFile, number>;
+  private hunks = new Map<string, Hunk[]>();
   readonly candidates = new Map<IndexedFile, Candidate>();
 
   constructor(private readonly request: PackRequest) {
@@ -88,19 +89,29 @@ class OfferGatherer {
     return files.map((file, at) => cutFile(file, maskKeyBlocks(index.textOf(file)), outlines[at]!));
   }
 
-  async consider(files: IndexedFile[], hunks: Map<IndexedFile, Hunk[]>): Promise<void> {
+  private candidateOf(cut: CutFile, hunks: Hunk[] = []): Candidate {
     const { ranking, changesAreSubject } = this.request;
     const points = changesAreSubject ? CHANGED_SPAN_POINTS.asSubject : CHANGED_SPAN_POINTS.otherwise;
-    for (const cut of await this.cut([...new Set(files)])) {
-      if (cut.spans.length === 0) continue;
-      const changed = hunks.get(cut.file) ?? [];
-      const headStarts = cut.spans.map((span) => (changed.some((hunk) => changesLinesOf(hunk, span)) ? points : 0));
-      this.candidates.set(cut.file, {
-        ...cut,
-        chance: this.chances.get(cut.file) ?? UNRANKED_CHANCE,
-        spanChances: spanChances(this.matcher, cut, ranking.query.length, headStarts),
-      });
-    }
+    const headStarts = cut.spans.map((span) => (hunks.some((hunk) => changesLinesOf(hunk, span)) ? points : 0));
+    return {
+      ...cut,
+      chance: this.chances.get(cut.file) ?? UNRANKED_CHANCE,
+      spanChances: spanChances(this.matcher, cut, ranking.query.length, headStarts),
+    };
+  }
+
+  /** The unchanged files are weighed while git makes the diff of the others. */
+  async consider(files: IndexedFile[], changed: IndexedFile[]): Promise<void> {
+    const { index, changes } = this.request;
+    const paths = changed.map(({ path }) => path);
+    const weighUnchanged = async (): Promise<(Candidate | CutFile)[]> =>
+      (await this.cut([...new Set([...files, ...changed])]))
+        .filter(({ spans }) => spans.length > 0)
+        .map((cut) => (changed.includes(cut.file) ? cut : this.candidateOf(cut)));
+    const [hunks, cuts] = await Promise.all([hunksAcrossCheckouts(index, changes.base, paths), weighUnchanged()]);
+    this.hunks = hunks;
+    for (const cut of cuts)
+      this.candidates.set(cut.file, "chance" in cut ? cut : this.candidateOf(cut, hunks.get(cut.file.path)));
   }
 
   /** How many things of `tokens` each a reserve can hold. */
@@ -130,9 +141,10 @@ class OfferGatherer {
       .flatMap((source) => this.whole(source));
   }
 
-  changed(file: IndexedFile, hunks: Hunk[]): Excerpt[] {
+  changed(file: IndexedFile): Excerpt[] {
     const source = this.candidates.get(file);
     if (!source) return [];
+    const hunks = this.hunks.get(file.path) ?? [];
     const isNew = hunks.length === 0 || hunks[0]!.text.startsWith("@@ -0,0 ");
     // A notebook's diff is of its JSON, and a hunk can hold part of a key without the lines that give it away.
     const hasPlainDiff = !file.path.endsWith(".ipynb") && source.lines.text === this.request.index.textOf(file);
@@ -165,7 +177,7 @@ class OfferGatherer {
 }
 
 export async function gatherOffers(request: PackRequest): Promise<Offers> {
-  const { index, ranking, budget, changes } = request;
+  const { ranking, budget } = request;
   const rules = MODE_RULES[request.mode];
   const gatherer = new OfferGatherer(request);
   const count = Math.min(MOST_CANDIDATES, Math.max(FEWEST_CANDIDATES, budget / TOKENS_PER_CANDIDATE));
@@ -178,22 +190,17 @@ export async function gatherOffers(request: PackRequest): Promise<Offers> {
   }) as [RankedFile[], RankedFile[]];
   const changed = changedFiles(request);
 
-  const hunkLists = changes.base
-    ? await hunksOf(
-        index.repo,
-        changes.base,
-        changed.map(({ path }) => path),
-      )
-    : [];
-  const hunks = new Map(changed.map((file, at) => [file, hunkLists[at] ?? []]));
-  await gatherer.consider([...[...likely, ...tests, ...docs].map(({ file }) => file), ...changed], hunks);
+  await gatherer.consider(
+    [...likely, ...tests, ...docs].map(({ file }) => file),
+    changed,
+  );
   const candidates = [...gatherer.candidates.values()];
   const spans = candidates.flatMap((source) => spanExcerpts(source));
   const excerpts = [
     ...spans,
     ...(rules.signatures ? candidates.flatMap(signatureExcerpts) : []),
     ...gatherer.named(),
-    ...changed.flatMap((file) => gatherer.changed(file, hunks.get(file)!)),
+    ...changed.flatMap((file) => gatherer.changed(file)),
     ...gatherer.companions(tests, "tests"),
     ...gatherer.companions(docs, "docs"),
     ...(await gatherer.dependencies(spans)),

@@ -13,7 +13,7 @@ import { LIST_SHARE, summariesOf, withNotes } from "./summaries.ts";
 interface PackedFile extends FileSection {
   file: IndexedFile;
   tokens: number;
-  /** The share of the task's edits that its excerpts are expected to show. */
+  /** That of its excerpts together. */
   value: number;
   /** The reserve that brought it in, if one did. */
   reserve?: Reserve;
@@ -84,7 +84,6 @@ class Assembler {
   constructor(
     private readonly request: PackRequest,
     private readonly offers: Offers,
-    private readonly frame: Frame,
     private readonly maxFiles: number,
   ) {
     this.ranks = new Map(request.ranking.files.map(({ file }, at) => [file, at]));
@@ -109,7 +108,7 @@ class Assembler {
     return { ...section, ...part, file: source.file, value, reserve };
   }
 
-  assemble({ excerpts: chosen, trimmed }: Choice): Pack {
+  assemble({ excerpts: chosen, trimmed }: Choice, frame: Frame): Pack {
     const { budget, notesOf = () => ({ lines: [], hasMore: false }) } = this.request;
     const groups = this.byRank(
       [...Map.groupBy(chosen, ({ source }) => source.file)].map(([file, excerpts]) => ({ file, excerpts })),
@@ -121,8 +120,8 @@ class Assembler {
     const shown = groups.map(({ file, excerpts }) => this.sectionOf(excerpts, notes.byFile.get(file)));
     const listed = withNotes(summaries, notes.byFile, budget * LIST_SHARE - notes.tokens);
     const list = listed.length > 0 ? ["## Also likely", ...listed.map(({ text }) => text)].join("\n") : "";
-    const closing = this.partsOf([list, notes.pointer, ...this.frame.closing]);
-    const parts = [...this.partsOf(this.frame.opening), ...inReadingOrder(shown, this.request), ...closing];
+    const closing = this.partsOf([list, notes.pointer, ...frame.closing]);
+    const parts = [...this.partsOf(frame.opening), ...inReadingOrder(shown, this.request), ...closing];
     return {
       text: parts.map(({ text }) => text).join(""),
       tokens: parts.reduce((sum, { tokens }) => sum + tokens, 0),
@@ -133,18 +132,11 @@ class Assembler {
   }
 }
 
-/** The pack is within the budget, provided that the frame leaves a tenth of it. */
-export async function buildPack(request: PackRequest, frame: Frame): Promise<Pack> {
-  const { budget } = request;
-  const offers = await gatherOffers(request);
-  const limits = limitsOf(request);
-  const selector = new Selector(offers.excerpts, limits);
-  const assembler = new Assembler(request, offers, frame, limits.maxFiles);
-
-  const bare = assembler.assemble(selector.choose(0));
+function fittedPack(selector: Selector, assemble: (choice: Choice) => Pack, budget: number): Pack {
+  const bare = assemble(selector.choose(0));
   let fitting: Pack | undefined;
   for (let room = budget - bare.tokens; room > 0; ) {
-    const pack = assembler.assemble(selector.choose(room));
+    const pack = assemble(selector.choose(room));
     const slack = budget - pack.tokens;
     if (slack >= 0 && (fitting || slack < budget * ACCEPTABLE_SLACK || pack.trimmed === 0)) return pack;
     if (fitting) break;
@@ -152,4 +144,17 @@ export async function buildPack(request: PackRequest, frame: Frame): Promise<Pac
     room += slack - budget * (ACCEPTABLE_SLACK / 4);
   }
   return fitting ?? bare;
+}
+
+/** Gathers the offers once, for any frame. A pack is within the budget, provided that its frame leaves a tenth of it. */
+export async function packerFor(request: PackRequest): Promise<(frame: Frame) => Pack> {
+  const offers = await gatherOffers(request);
+  const limits = limitsOf(request);
+  const selector = new Selector(offers.excerpts, limits);
+  const assembler = new Assembler(request, offers, limits.maxFiles);
+  return (frame) => fittedPack(selector, (choice) => assembler.assemble(choice, frame), request.budget);
+}
+
+export async function buildPack(request: PackRequest, frame: Frame): Promise<Pack> {
+  return (await packerFor(request))(frame);
 }

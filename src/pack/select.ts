@@ -100,10 +100,12 @@ export class Selector {
   choose(room: number): Choice {
     const chosen = new Map<CutFile, Excerpt[]>();
     const left = { ...this.limits.reserves, all: room };
+    const isShown = (offer: Excerpt): boolean =>
+      chosen.get(offer.source)?.some((other) => covers(other, offer)) ?? false;
     const take = (offer: Excerpt, purse: keyof typeof left): boolean => {
       const allowance = Math.min(left.all, left[purse]);
       const others = chosen.get(offer.source);
-      if (others?.some((other) => covers(other, offer))) return true;
+      if (isShown(offer)) return true;
       if (offer.isPreamble && !others) return false;
       if (allowance < SMALLEST_EXCERPT_TOKENS || estimatedCost(offer) > allowance * 1.5) return false;
       const cost = this.costOf(offer, others);
@@ -120,7 +122,7 @@ export class Selector {
     let bar = 0;
     for (const offer of this.worthwhile) {
       const rate = this.yields.get(offer)!;
-      if (rate >= bar && take(offer, "all")) continue;
+      if (rate >= bar ? take(offer, "all") : isShown(offer)) continue;
       trimmed++;
       if (!offer.isPreamble && chosen.size < this.limits.maxFiles) bar ||= rate * LEAST_SUBSTITUTE_SHARE;
     }

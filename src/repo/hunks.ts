@@ -1,4 +1,4 @@
-// The hunks of one file's unified diff.
+// The hunks of a unified diff.
 
 /** Lines count from 1. An empty side starts at the line before the gap, as git writes it. */
 export interface PatchHunk {
@@ -23,4 +23,12 @@ export function hunksIn(patch: string): PatchHunk[] {
       const [oldStart, oldLength, start, length] = numbers.map((number) => Number(number ?? 1));
       return { oldStart: oldStart!, oldLength: oldLength!, start: start!, length: length!, text };
     });
+}
+
+/** The hunks of each path, in the order given. `diff` was made with `PLAIN_PATCHES`. */
+export function hunksByPath(diff: string, paths: string[]): PatchHunk[][] {
+  const patches = new Map(diff.split(/\n(?=diff --git )/).map((patch) => [patch.split("\n", 1)[0], patch]));
+  const patchOf = (path: string, spell: (name: string) => string): string | undefined =>
+    patches.get(`diff --git ${spell(`a/${path}`)} ${spell(`b/${path}`)}`);
+  return paths.map((path) => hunksIn(patchOf(path, String) ?? patchOf(path, JSON.stringify) ?? ""));
 }

@@ -69,3 +69,34 @@ test("retrieve takes a symbol alone, and lists the files when several declare it
   expect(exitCode).toBe(1);
   expect(stderr).toMatch(/a\.py#twin.* .*b\.py#twin/);
 });
+
+test("a symbol alone is taken as it is spelled, and its class tells it from others", () => {
+  const repo = repository({
+    "a.py": "class Cart:\n    def total(self):\n        return 1\n",
+    "b.py": "def cart():\n    pass\n\ndef total():\n    pass\n",
+  });
+  const blockOf = (symbol) => repo.json(["retrieve", symbol]).blocks[0];
+  expect(blockOf("Cart")).toMatchObject({ path: "a.py", ranges: [[1, 3]] });
+  expect(blockOf("cart")).toMatchObject({ path: "b.py", ranges: [[1, 2]] });
+  expect(blockOf("Cart.total")).toMatchObject({ path: "a.py", ranges: [[2, 3]] });
+  expect(repo.run(["retrieve", "gone.total"]).stderr).toContain("there is no file gone.total");
+});
+
+test("a sentence that ends in a call declares nothing", () => {
+  const text = `def ordinal(value):\n    """${"Gives a place. ".repeat(20)}The rest is\n    of str(value).\n    """\n    return value\n`;
+  const [{ passage }] = route(repository({ "a.py": text }), "ordinal(-1) is wrong").selected_files;
+  expect(passage).toEqual({ start: 1, end: 5, name: "ordinal" });
+});
+
+test("the smallest pack keeps a short title whole, and cuts a costly one", () => {
+  const titleFor = (task) => pack(clean, task, "--budget", "200").text.split("\n")[0];
+  expect(titleFor("the invoice total is wrong after a long pause")).toEndWith("after a long pause");
+  expect(titleFor(`invoice ${"鬱".repeat(60)}`)).toMatch(/^# invoice.{0,10}…$/);
+});
+
+test("a vague task that matches nothing is not told that its files are a guess", () => {
+  expect(route(repository({ "a.py": "pass\n" }), "x")).toMatchObject({
+    selected_files: [],
+    prompt_quality_warnings: [],
+  });
+});

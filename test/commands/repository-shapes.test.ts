@@ -1,7 +1,8 @@
 import { describe, expect, test } from "bun:test";
-import { existsSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { CONFIG, contentsUnder, explain, pack, pathsOf, ranked, route, sectionOf } from "../support/context.ts";
+import { CONFIG, contentsUnder, explain, pack, pathsOf, ranked, route, sectionOf, settle } from "../support/context.ts";
+import { connect } from "../support/mcp.ts";
 import { withoutPermission } from "../support/permissions.ts";
 import { emptyRepository, repository, Sandbox, scratchFolder } from "../support/sandbox.ts";
 
@@ -42,6 +43,42 @@ describe("shapes", () => {
     expect(text).not.toContain("deleted");
     repo.git("submodule", "deinit", "--quiet", "--force", "lib");
     expect(ranked(repo, "feed_walrus")).toEqual([]);
+  });
+
+  test("an edit in a submodule is shown as a diff, until it is committed there", () => {
+    const repo = repository({ "app/main.py": "print(1)\n" });
+    const inner = repository({ "walrus.py": "def feed_walrus():\n    return 1\n" });
+    repo.git("-c", "protocol.file.allow=always", "submodule", "add", "--quiet", inner.root, "lib");
+    repo.commit("Add a submodule").write({ "lib/walrus.py": "def feed_walrus():\n    return 2\n" });
+    settle();
+    const { text } = pack(repo, "feed_walrus");
+    expect(text).toContain("-    return 1\n+    return 2");
+    expect(text).toContain("## Changed\nlib/walrus.py");
+    repo.git("-C", "lib", "commit", "--quiet", "--all", "--message", "Feed more");
+    expect(pack(repo, "feed_walrus").text).not.toMatch(/return 1|## Changed/);
+  });
+
+  test("a partial clone fetches nothing, even over a protocol that its user allows", () => {
+    const origin = repository(FILES).commit("Handle the narwhal", { "app/main.py": "print(2)\n" });
+    origin.git("config", "uploadpack.allowFilter", "true");
+    const clone = new Sandbox();
+    clone.git("config", "--global", "protocol.file.allow", "always");
+    clone.git("clone", "--quiet", "--filter=blob:none", `file://${origin.root}`, ".");
+    const missing = () => clone.git("rev-list", "--objects", "--missing=print", "HEAD").match(/^\?/gm);
+    expect(ranked(clone, "narwhal")[0]).toBe("app/main.py");
+    expect(missing()).toHaveLength(1);
+  });
+
+  test("a server notices edits after another folder has taken its root's name", async () => {
+    const repo = repository({ "a.py": "walrus = 1\n" });
+    settle();
+    await using server = await connect(repo);
+    const packFor = (task) => server.call("pack_context", { task });
+    await packFor("walrus");
+    renameSync(repo.root, `${repo.root}.old`);
+    cpSync(`${repo.root}.old`, repo.root, { recursive: true });
+    repo.write({ "a.py": "beluga = 1\n" });
+    expect(await packFor("beluga")).toContain("beluga = 1");
   });
 
   test("a shallow clone works, and gains its history when deepened", () => {

@@ -98,7 +98,8 @@ export async function analyse(
   const config = await context.config();
   const { base, files } =
     input.since === undefined ? uncommittedChanges(index) : await changesSince(index, input.since);
-  const changes = { base, files: await usersChanges(index.repo, files, ({ status }) => status !== "modified") };
+  const usersOwn = await usersChanges(index.repo, files, ({ status }) => status !== "modified");
+  const changes = { base, files: [...usersOwn, ...index.submoduleChanges] };
   const changedPaths = changes.files.map(({ path }) => path);
   const intake = intakeOf(journal, given);
   refuseFinished(intake, input);
@@ -129,15 +130,17 @@ export async function analyse(
   return { index, config, task, intent, changes, workspace, admits, ranking, stopwatch, ...known };
 }
 
+/** `scanned` saves the scan for a caller who has just made one. */
 export async function withAnalysis<Result>(
   context: Context,
   input: AnalysisInput,
   use: (analysis: Analysis) => Promise<Result>,
+  scanned?: Index,
 ): Promise<Result> {
   const given = await givenTask(context, input.task);
   const stopwatch = new Stopwatch();
   using journal = journalOrBlank(context, input);
   const analysed = async (index: Index): Promise<Result> =>
     use(await analyse(context, index, journal, input, given, stopwatch));
-  return await withIndex(context, analysed, { rebuild: input.refresh });
+  return await (scanned ? analysed(scanned) : withIndex(context, analysed, { rebuild: input.refresh }));
 }

@@ -107,7 +107,7 @@ function renderPlan({ budget, used, framing, files }: BudgetPlan, style: Style):
   const header = ["tokens", "view", "value", "per 1,000", "file"].map(style.dim);
   const rest = [withThousands(framing).padStart(6), "", "", "", "headings and notes"];
   return section(
-    `${withThousands(used)} of ${withThousands(budget)} tokens; value is the expected share of the edits`,
+    `${withThousands(used)} of ${withThousands(budget)} tokens; value grows with the chance that the code shown is edited`,
     columns([header, ...rows, rest]),
   );
 }

@@ -1,6 +1,7 @@
 // The spelling of what `retrieve` is asked for: PATH, PATH:13-39, PATH:1-5,9-12, PATH#symbol and a bare symbol.
 import { realpathSync } from "node:fs";
 import { join, relative, sep } from "node:path";
+import { findLandmarks } from "../../index/landmarks.ts";
 import type { Index, IndexedFile } from "../../index/model.ts";
 import { exactTerm, FIELDS, inField } from "../../index/terms.ts";
 import { type LineRange, rangeText } from "../../pack/file-section.ts";
@@ -19,7 +20,7 @@ export interface FileHandle {
 }
 
 const LINE_LIST = /^\d+(\.\d+)?(-\d+)?(,\d+(-\d+)?)*$/;
-const SYMBOL = /^\w+$/;
+const SYMBOL = /^\w+((\.|::)\w+)*$/;
 const MOST_CHOICES = 5;
 // How a pack writes a name that has spaces or marks in it.
 const QUOTED_NAME = /^"(?:[^"\\\p{Cc}]|\\["\\bfnrt]|\\u[\da-f]{4})*"/u;
@@ -45,15 +46,29 @@ function parseLines(text: string): Pick<FileHandle, "lines" | "column"> {
   return { lines, column: Number(/\.(\d+)/.exec(text)?.[1] ?? 1) };
 }
 
+/** The index knows names without their case and underscores, so the text has the last word. */
+function declaresAll(index: Index, file: IndexedFile, names: string[]): boolean {
+  const landmarks = findLandmarks(index.textOf(file), file.kind);
+  return names.every((name) => landmarks.some((landmark) => landmark.name === name));
+}
+
 /** The one file that declares `symbol`, if any does. Source comes before tests and examples. */
 function declarationOf(context: Context, index: Index, symbol: string): FileHandle | undefined {
-  const { files, fileTotal } = index.postings.occurrences(inField(exactTerm(symbol), FIELDS.declared));
-  const declarers = Array.from(files.slice(0, fileTotal).sort(), (id) => index.files[id]!);
-  const inSource = declarers.filter(({ kind }) => kind === "code");
-  const handles = (inSource.length > 0 ? inSource : declarers).map((file) => ({ file, symbol }));
+  const names = symbol.split(/\.|::/);
+  const { files, fileTotal } = index.postings.occurrences(inField(exactTerm(names.at(-1)!), FIELDS.declared));
+  const suspects = Array.from(files.slice(0, fileTotal).sort(), (id) => index.files[id]!);
+  const handlesAmong = (among: IndexedFile[]): FileHandle[] =>
+    among
+      .values()
+      .filter((file) => declaresAll(index, file, names))
+      .take(MOST_CHOICES)
+      .map((file) => ({ file, symbol }))
+      .toArray();
+  const inSource = handlesAmong(suspects.filter(({ kind }) => kind === "code"));
+  const handles = inSource.length > 0 ? inSource : handlesAmong(suspects);
   if (handles.length <= 1) return handles[0];
-  const choices = handles.slice(0, MOST_CHOICES).map((handle) => handleText(context, handle));
-  throw new Refusal(`${handles.length} files declare ${symbol}`, `Name one, such as: ${choices.join(" ")}`);
+  const choices = handles.map((handle) => handleText(context, handle));
+  throw new Refusal(`several files declare ${symbol}`, `Name one, such as: ${choices.join(" ")}`);
 }
 
 /** A name may hold `:` and `#` itself, so the longest start of `typed` that is an indexed file is its path. */

@@ -1,7 +1,7 @@
 // The loop behind `watch` and `pack --session`. It packs only when `status` would fail, so never for its own writes.
 
 import { existsSync } from "node:fs";
-import type { IndexedFile } from "../../index/model.ts";
+import type { Index, IndexedFile } from "../../index/model.ts";
 import { Outlines } from "../../index/outlines.ts";
 import { FRESHNESS_REASONS, type Freshness } from "../../pack/freshness.ts";
 import type { SavedMetadata } from "../../pack/store.ts";
@@ -16,7 +16,7 @@ import { openJournal } from "../tasks/open-journal.ts";
 import { withIndex } from "../with-index.ts";
 import { DEBOUNCE_SECONDS, Debouncer } from "./debounce.ts";
 import { FolderWatch } from "./folder-watch.ts";
-import { checkPack } from "./pack-check.ts";
+import { checkPack, type PackCheck } from "./pack-check.ts";
 
 type Packed = Omit<SavedMetadata, "context_path"> & { context_path: string | null; text?: string };
 
@@ -24,7 +24,7 @@ export interface Packer {
   /** Makes a pack at the start, even if the last one is fresh. */
   first?(round: Context): Promise<Packed>;
   /** `last` is the latest pack that was seen, whoever made it. */
-  repack(round: Context, last: SavedMetadata | undefined, task: Task | undefined): Promise<Packed>;
+  repack(round: Context, index: Index, last: SavedMetadata | undefined, task: Task | undefined): Promise<Packed>;
   thread?: string;
   debounce?: number;
 }
@@ -81,19 +81,22 @@ class Session {
     // A context remembers its config.
     const round = createContext(this.context);
     const started = performance.now();
-    const check = await withIndex(round, async (index) => {
-      this.folders.follow(index);
-      if (index.rootHash !== this.rootHash) [this.rootHash, this.unparsed] = [index.rootHash, [...index.files]];
-      using journal = openJournal(round, this.packer);
-      return await checkPack(round, journal, index);
+    await withIndex(round, async (index) => {
+      const { metadata, freshness, focus } = await this.check(round, index);
+      const restMs = (performance.now() - started) * REST_PER_CHECK;
+      this.checkIntervalMs = Math.min(MOST_CHECK_INTERVAL_MS, Math.max(LEAST_CHECK_INTERVAL_MS, restMs));
+      this.last = metadata ?? this.last;
+      if (freshness.status !== "fresh")
+        this.reportPack(await this.packer.repack(round, index, this.last, focus.task), freshness);
     });
-    const restMs = (performance.now() - started) * REST_PER_CHECK;
-    this.checkIntervalMs = Math.min(MOST_CHECK_INTERVAL_MS, Math.max(LEAST_CHECK_INTERVAL_MS, restMs));
-    this.last = check.metadata ?? this.last;
-    const { freshness, focus } = check;
-    if (freshness.status !== "fresh")
-      this.reportPack(await this.packer.repack(round, this.last, focus.task), freshness);
     this.lastFailure = undefined;
+  }
+
+  private async check(round: Context, index: Index): Promise<PackCheck> {
+    this.folders.follow(index);
+    if (index.rootHash !== this.rootHash) [this.rootHash, this.unparsed] = [index.rootHash, [...index.files]];
+    using journal = openJournal(round, this.packer);
+    return await checkPack(round, journal, index);
   }
 
   /** Fills the outline cache in steps short enough for a change or a stop to cut in. */

@@ -1,4 +1,5 @@
 import { type Agent, detectAgent } from "../../hosts/agents.ts";
+import type { Index } from "../../index/model.ts";
 import { followUp } from "../../pack/follow-up.ts";
 import { oneLine } from "../../pack/markdown.ts";
 import { receiptsOf } from "../../pack/metadata.ts";
@@ -54,9 +55,9 @@ function taskFilesOf({ journal, task: { source } }: Analysis, { task, text, isNe
   return taskFilesFor(journal, isNew ? undefined : task, text, inPassing);
 }
 
-export function writePack(context: Context, input: Input): Promise<Output> {
+export function writePack(context: Context, input: Input, scanned?: Index): Promise<Output> {
   const agent = !input.agent || input.agent === "auto" ? detectAgent(context.env) : input.agent;
-  return withAnalysis(context, input, async (analysis) => {
+  const write = async (analysis: Analysis): Promise<Output> => {
     const { task, config, workspace, journal, current, records } = analysis;
     const { thread } = journal.session;
     const paths = packPathsOf(context.repo, config, { agent, workspace, thread });
@@ -101,7 +102,8 @@ export function writePack(context: Context, input: Input): Promise<Output> {
       return { ...metadata, context_path: null, text };
     }
     return { ...metadata, text: input.stdout || context.reader ? text : undefined };
-  });
+  };
+  return withAnalysis(context, input, write, scanned);
 }
 
 export async function run(context: Context, input: Input): Promise<Output | Stopped> {
@@ -112,7 +114,7 @@ export async function run(context: Context, input: Input): Promise<Output | Stop
   return keepFresh(context, {
     thread: input.thread,
     first: (round) => writePack(round, input),
-    repack: (round) => writePack(round, later),
+    repack: (round, index) => writePack(round, later, index),
   });
 }
 

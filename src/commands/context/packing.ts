@@ -1,9 +1,9 @@
 // From an analysis to a pack in memory. `pack` saves it, and `explain` takes it apart.
 import { deliveredSize } from "../../hosts/mcp-clients.ts";
 import { Outlines } from "../../index/outlines.ts";
-import { frameOf, type PackFrame } from "../../pack/frame.ts";
+import { framerFor, type PackFrame } from "../../pack/frame.ts";
 import type { PackRequest } from "../../pack/offers.ts";
-import { buildPack, type Pack } from "../../pack/pack.ts";
+import { type Pack, packerFor } from "../../pack/pack.ts";
 import { BROAD_CONTEXT_CHOICES, MIN_BUDGET, type Mode } from "../../repo/config-keys.ts";
 import { UsageError } from "../../repo/errors.ts";
 import { type ExecutionState, executionStateOf } from "../../tasks/task-state.ts";
@@ -78,15 +78,20 @@ async function packWithin(
   };
   const generatedAt = new Date().toISOString().replace(/\.\d+/, "");
   const state = executionStateOf(journal, current);
-  const build = async (conflicts: Conflict[]): Promise<Packing> => {
+  // Side by side, so that the frame is made while the packer waits for git or for parsers.
+  const [packIn, frameWith] = await Promise.all([
+    packerFor(request),
+    framerFor(request, { task: task.text, broad, generatedAt }),
+  ]);
+  const build = (conflicts: Conflict[]): Packing => {
     const notes = [concurrentSection(conflicts, request.budget), executionSection(state, request.budget)];
-    const frame = await frameOf(request, { task: task.text, broad, generatedAt, notes });
-    return { request, frame, pack: await buildPack(request, frame), intent, broad, generatedAt, state, conflicts };
+    const frame = frameWith(notes);
+    return { request, frame, pack: packIn(frame), intent, broad, generatedAt, state, conflicts };
   };
   // Only a pack tells which files it holds, and so whether it needs room for a warning about them.
-  const alone = await build([]);
+  const alone = build([]);
   const conflicts = threadConflicts(journal, { ...footprintOfPack(analysis, alone.pack), taskId: current?.id });
-  const packing = conflicts.length === 0 ? alone : await build(conflicts);
+  const packing = conflicts.length === 0 ? alone : build(conflicts);
   analysis.stopwatch.lap("select");
   return packing;
 }

@@ -9,6 +9,7 @@ export function run(context: Context, { debounce, thread }: { debounce: number; 
   return keepFresh(context, {
     debounce,
     thread,
-    repack: (round, last, task) => writePack(round, { ...repackOptions(last, task), agent: agentOf(last), thread }),
+    repack: (round, index, last, task) =>
+      writePack(round, { ...repackOptions(last, task), agent: agentOf(last), thread }, index),
   });
 }
