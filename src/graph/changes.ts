@@ -19,14 +19,18 @@ function ownTexts(view: View, path: string): OwnTexts {
   if (!unit) return new Map();
   const lines = unit.file.pathOnly ? [unit.file.hash] : sourceText(path, treeOf(view.version).text(path)).split("\n");
   const owners = unit.ownersOfLines(lines.length);
-  const texts: OwnTexts = new Map([[path, { node: unit.node, lines: [] }]]);
-  for (const [position, [, , , , line]] of unit.facts.symbols.entries()) {
-    // Its first line counts even where another symbol shares it.
+  const outside: string[] = [];
+  const texts: OwnTexts = new Map([[path, { node: unit.node, lines: outside }]]);
+  const bySymbol = unit.facts.symbols.map(([, , , , line], position) => {
     const node = unit.nodeAt(position);
-    texts.getOrInsert(node.id, { node, lines: [] }).lines.push(lines[line - 1]!);
-  }
-  for (const [at, line] of lines.entries())
-    if (line.trim() !== "") texts.get(unit.nodeAt(owners[at]!).id)!.lines.push(line);
+    const own = texts.getOrInsert(node.id, { node, lines: [] }).lines;
+    // Its first line counts even where another symbol shares it.
+    own.push(lines[line - 1]!);
+    return own;
+  });
+  lines.forEach((line, at) => {
+    if (line.trim() !== "") (owners[at] === -1 ? outside : bySymbol[owners[at]!]!).push(line);
+  });
   return texts;
 }
 

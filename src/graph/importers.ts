@@ -10,7 +10,6 @@ import { folderOf, foldersUpFrom, joinPath, nameOf } from "../index/paths.ts";
 import { treeOf } from "../index/project-tree.ts";
 import { objectOf } from "../repo/json.ts";
 import { compareText } from "../repo/text.ts";
-import type { Unit } from "./unit.ts";
 import type { Units } from "./units.ts";
 
 /** A specifier that a package.json or a tsconfig.json declares in `folder`, and the files that it leads to. */
@@ -23,9 +22,9 @@ interface Alias {
 type ImportRow = Facts["imports"][number];
 
 /** The files, of one kind or of all, that import `file`, each with the imports by which it does. Sorted by path. */
-export type FindImporters = (file: IndexedFile, kind?: FileKind) => [unit: Unit, imports: ImportRow[]][];
+export type FindImporters = (file: IndexedFile, kind?: FileKind) => [file: IndexedFile, imports: ImportRow[]][];
 
-const FOLDER_ENTRY = /^(index|__init__)$/;
+const FOLDER_ENTRY = /^(index|__init__)(\.d)?\.([cm]?[jt]sx?|json|vue|svelte|pyi?)$/;
 // Their imports name a namespace, a module or a crate, which a file's path need not spell.
 const NAMED_FREELY = new Set<string | undefined>(["csharp", "swift", "rust"]);
 const TSCONFIG = /(^|\/)[tj]sconfig[^/]*\.json$/;
@@ -64,7 +63,7 @@ export function importerFinder(units: Units, imports: ImportResolver): FindImpor
     const stem = nameOf(file.path).replace(/(?<=.)\..*/, "");
     const words = family === "go" ? [] : [stem];
     const folders = NAMED_FREELY.has(family) ? [""] : [];
-    if (FOLDER_ENTRY.test(stem)) folders.push(folder);
+    if (FOLDER_ENTRY.test(nameOf(file.path))) folders.push(folder);
     if (family === "go" || family === "java")
       words.push(nameOf((family === "go" && goModulePath(tree, folder)) || folder));
     const aliases =
@@ -78,14 +77,15 @@ export function importerFinder(units: Units, imports: ImportResolver): FindImpor
 
   // Many files go by one word, such as `index`, so what a search finds is kept for all of them.
   const searched = new Set<string>();
-  const found = new Map<IndexedFile, Map<Unit, Set<ImportRow>>>();
-  function search(key: string, among: () => Unit[], mayName: (row: ImportRow) => boolean): void {
+  const found = new Map<IndexedFile, Map<IndexedFile, Set<ImportRow>>>();
+  function search(key: string, among: () => IndexedFile[], mayName: (row: ImportRow) => boolean): void {
     if (searched.has(key)) return;
     searched.add(key);
-    for (const unit of among()) {
-      for (const row of unit.facts.imports.filter(mayName)) {
-        for (const target of imports.resolve(unit.file, { specifier: row[0], names: row[1] }))
-          found.getOrInsert(target, new Map()).getOrInsert(unit, new Set()).add(row);
+    const files = among();
+    for (const [at, rows] of units.importsOf(files).entries()) {
+      for (const row of rows.filter(mayName)) {
+        for (const target of imports.resolve(files[at]!, { specifier: row[0], names: row[1] }))
+          found.getOrInsert(target, new Map()).getOrInsert(files[at]!, new Set()).add(row);
       }
     }
   }
@@ -96,7 +96,7 @@ export function importerFinder(units: Units, imports: ImportResolver): FindImpor
     const related = (files: IndexedFile[]): IndexedFile[] =>
       files.filter((other) => isOfKind(other) && (family ? familyOf(other.path) === family : familyOf(other.path)));
     for (const word of words) {
-      const holders = (): Unit[] => units.containing(related(version.holding(word)), word);
+      const holders = (): IndexedFile[] => related(version.holding(word));
       search(
         `${family} ${kind} ${word}`,
         holders,
@@ -104,7 +104,7 @@ export function importerFinder(units: Units, imports: ImportResolver): FindImpor
       );
     }
     for (const folder of folders) {
-      const inside = (): Unit[] => units.allOf(related(tree.filesUnder(folder)));
+      const inside = (): IndexedFile[] => related(tree.filesUnder(folder));
       search(
         `${family} ${kind} /${folder}`,
         inside,
@@ -112,8 +112,8 @@ export function importerFinder(units: Units, imports: ImportResolver): FindImpor
       );
     }
     return [...(found.get(file) ?? [])]
-      .filter(([unit]) => isOfKind(unit.file))
-      .sort(([a], [b]) => compareText(a.file.path, b.file.path))
-      .map(([unit, rows]) => [unit, unit.facts.imports.filter((row) => rows.has(row))]);
+      .filter(([importer]) => isOfKind(importer))
+      .sort(([a], [b]) => compareText(a.path, b.path))
+      .map(([importer, rows]) => [importer, units.importsOf([importer])[0]!.filter((row) => rows.has(row))]);
   };
 }

@@ -1,6 +1,6 @@
 // Loads the facts of files as a question comes to need them. Questions are plain recursive code and parsing is not,
 // so a file that is not parsed yet reads as empty and is noted; the question is then asked again.
-import { EMPTY_FACTS, familyOf } from "../index/facts.ts";
+import { EMPTY_FACTS, type Facts, familyOf } from "../index/facts.ts";
 import { subjectOf } from "../index/file-kind.ts";
 import { memoised } from "../index/lazy.ts";
 import type { IndexedFile } from "../index/model.ts";
@@ -12,11 +12,23 @@ import { type Definition, Unit } from "./unit.ts";
 interface Loaded {
   encoded: string;
   unit?: Unit;
+  imports?: Facts["imports"];
 }
 
 interface Tables {
   byName: Map<string, Definition[]>;
   bySubject: Map<string, IndexedFile[]>;
+}
+
+// Only a key is followed by a colon, since a quote inside a text is escaped.
+const IMPORTS = /"imports":(.*?)(,"\w+":|\}$)/s;
+
+/** As `includes`, for a `text` whose first `skipped` characters are so common that a search would stop at each. */
+function holds(encoded: string, text: string, skipped: number): boolean {
+  const rest = text.slice(skipped);
+  for (let at = encoded.indexOf(rest); at !== -1; at = encoded.indexOf(rest, at + 1))
+    if (encoded.startsWith(text, at - skipped)) return true;
+  return false;
 }
 
 export class Units {
@@ -55,16 +67,24 @@ export class Units {
     return files.map((file) => this.of(file));
   }
 
-  /** Those of `files` whose stored facts hold `text`. Looking costs far less than decoding. */
-  containing(files: IndexedFile[], text: string): Unit[] {
-    const loaded = this.#load(files);
-    return files.filter((_, at) => loaded[at]!.encoded.includes(text)).map((file) => this.of(file));
+  /** The imports of each of `files`, without decoding the rest of their facts. */
+  importsOf(files: IndexedFile[]): Facts["imports"][] {
+    return this.#load(files).map((loaded) => {
+      loaded.imports ??= loaded.unit?.facts.imports ?? JSON.parse(IMPORTS.exec(loaded.encoded)![1]!);
+      return loaded.imports!;
+    });
+  }
+
+  /** Those of `files` whose stored facts hold `name`. Looking costs far less than decoding. */
+  containing(files: IndexedFile[], name: string): Unit[] {
+    const [loaded, quoted] = [this.#load(files), JSON.stringify(name)];
+    return files.filter((_, at) => holds(loaded[at]!.encoded, quoted, 1)).map((file) => this.of(file));
   }
 
   /** The files of a family of languages that define, use or export `name`. */
   mentioning(name: string, family: string | undefined): Unit[] {
     const holders = this.version.holding(name).filter(({ path }) => familyOf(path) === family);
-    return this.containing(holders, JSON.stringify(name));
+    return this.containing(holders, name);
   }
 
   /** The definitions called `name`, by path. Only files that pass `among` are parsed for it. */
@@ -74,7 +94,7 @@ export class Units {
     const files = this.version.holding(name).filter((file) => known.get(file)?.length !== 0 && among(file));
     const unknown = files.filter((file) => !known.has(file));
     for (const [at, { encoded, unit }] of this.#load(unknown).entries())
-      known.set(unknown[at]!, unit || encoded.includes(row) ? this.of(unknown[at]!).named(name) : []);
+      known.set(unknown[at]!, unit || holds(encoded, row, 2) ? this.of(unknown[at]!).named(name) : []);
     return files.flatMap((file) => known.get(file)!);
   }
 

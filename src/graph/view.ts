@@ -126,17 +126,17 @@ export class View {
     const namesakes = this.units
       .filesAbout(subjectOf(file.path))
       .filter((other) => other !== file && other.kind === "test");
-    const importers = this.importing(file, "test").filter(([unit]) => !namesakes.includes(unit.file));
+    const importers = this.importing(file, "test").filter(([test]) => !namesakes.includes(test));
     return [
-      ...importers.flatMap(([unit, imports]) => importEdges(this.resolver, unit, imports)),
+      ...importers.flatMap(([test, imports]) => importEdges(this.resolver, this.units.of(test), imports)),
       ...namesakes.flatMap((test) => this.importsOf(test)),
     ];
   }
 
   importersOf(file: IndexedFile, kind?: FileKind): Edge[] {
     const target = fileNode(file);
-    return this.importing(file, kind).map(([{ node: source }, imports]) => {
-      const lines = [...new Set(imports.map(([, , line]) => line))];
+    return this.importing(file, kind).map(([importer, imports]) => {
+      const [source, lines] = [fileNode(importer), [...new Set(imports.map(([, , line]) => line))]];
       return { type: "imports", source, target, confidence: "structured", path: source.id, lines };
     });
   }

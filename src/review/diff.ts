@@ -75,7 +75,10 @@ function untrackedFile(repo: Repository, path: string): FileChange {
 export async function changedFiles(repo: Repository, { base, head, uncommitted }: Range): Promise<FileChange[]> {
   const flags = ["--find-renames", "--raw", "-z", "--patch", "--unified=0", "--inter-hunk-context=0"];
   const ends = uncommitted ? [base] : [base, head];
-  const output = await git(repo, [...PLAIN_DIFF, ...flags, "--submodule=short", ...ends, "--"]);
+  const [output, untracked] = await Promise.all([
+    git(repo, [...PLAIN_DIFF, ...flags, "--submodule=short", ...ends, "--"]),
+    uncommitted ? git(repo, ["ls-files", "--others", "--exclude-standard", "-z"]).then(nulSeparated) : [],
+  ]);
   const split = output.indexOf("\0\0");
   const fields = split < 0 ? [] : output.slice(0, split).split("\0");
   // A file that became a link has two patches under one heading.
@@ -98,8 +101,6 @@ export async function changedFiles(repo: Repository, { base, head, uncommitted }
       bytes: Buffer.byteLength(patch),
     });
   }
-  if (!uncommitted) return files;
-  const untracked = nulSeparated(await git(repo, ["ls-files", "--others", "--exclude-standard", "-z"]));
   return [...files, ...untracked.filter((path) => !isOwnState(path)).map((path) => untrackedFile(repo, path))];
 }
 

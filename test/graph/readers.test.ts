@@ -1,7 +1,7 @@
 // Each small reader of other people's text gives back what was written, however it is laid out.
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { vitestVerdict } from "../../src/graph/test-runners/javascript-config.ts";
+import { vitestJudge } from "../../src/graph/test-runners/javascript-config.ts";
 import { scriptCalls } from "../../src/graph/test-runners/package-scripts.ts";
 import { usedGoModules } from "../../src/index/go-manifest.ts";
 import { swiftTargets } from "../../src/index/swift-targets.ts";
@@ -43,8 +43,8 @@ test("a Vitest config", () =>
   holds(words, word, quote('"', "'", "`"), async (folders, asked, quoted) => {
     const list = folders.map((folder) => `\n  // ['${asked}/*']\n  ${quoted(`${folder}/[a-z].ts`)},`).join("");
     const config = `{ coverage: { include: ["**"] }, include: [${list}\n] }`;
-    expect(vitestVerdict(config, `${folders[0]}/a.ts`)).toBe("taken");
-    expect(vitestVerdict(config, `${asked}/a.ts`)).toBe(folders.includes(asked) ? "taken" : "unmatched");
+    expect(vitestJudge(config)(`${folders[0]}/a.ts`)).toBe("taken");
+    expect(vitestJudge(config)(`${asked}/a.ts`)).toBe(folders.includes(asked) ? "taken" : "unmatched");
   }));
 
 test("nested use lists", () => {

@@ -108,3 +108,33 @@ test.each([
   await fc.assert(property, { seed: 11, numRuns: 300 });
   expect(distant).toBeGreaterThan(5);
 });
+
+const CLASS = (name) => `export class ${name} { constructor() {} }`;
+test.each([
+  [
+    "a folder that was taken for built output",
+    { "package.json": "{}", "src/a.ts": "", "use.ts": 'import "./dist/a.js";' },
+    { "dist/notes.md": "Built files" },
+  ],
+  [
+    "a folder by which a project offers a module",
+    { "one/setup.py": "", "one/tool.py": "", "use.py": "import tool" },
+    { "one/tool/notes.md": "Data" },
+  ],
+  [
+    "a config that another extends",
+    { "tsconfig.json": '{ "extends": "./base.jsonc" }', "base.jsonc": "{}", "lib/a.ts": "", "use.ts": 'import "a";' },
+    { "base.jsonc": '{ "compilerOptions": { "baseUrl": "lib" } }' },
+  ],
+  [
+    "a file that hides another",
+    { "a/index.ts": CLASS("A"), "use.ts": 'import "./a";\nexport const copy = (any) => new any.constructor();' },
+    { "a.ts": CLASS("B") },
+  ],
+])("a diff follows %s", async (_, old, changes) => {
+  const now = { ...old, ...changes };
+  const { added, removed } = await diffOf(graphOf(old), graphOf(now), Object.keys(changes));
+  const [was, is] = [keysOf((await graphOf(old).whole()).edges), keysOf((await graphOf(now).whole()).edges)];
+  expect([keysOf(added), keysOf(removed)]).toEqual([is.difference(was), was.difference(is)]);
+  expect([...added, ...removed].some(({ path }) => path.startsWith("use."))).toBe(true);
+});

@@ -159,7 +159,8 @@ export async function materialOf(
     const left_out = reasonToLeaveOut(file, rules, size);
     if (left_out || file.edits.length === 0) return { ...row, left_out };
     if (file.bytes > room) return { ...row, left_out: "no room" };
-    const diffWith = (around: Lines[]): string => annotated(file, before(from), after(path), around);
+    const old = counts.removed > 0 ? before(from) : [];
+    const diffWith = (around: Lines[]): string => annotated(file, old, after(path), around);
     const whole = diffWith(symbolsAround(impact, path, size));
     const diff = whole.length <= room ? whole : diffWith([]);
     if (diff.length > room) return { ...row, left_out: "no room" };

@@ -1,31 +1,36 @@
 // Remembers the answers of mutually recursive look-ups, so that none depends on which was asked first.
 import type { Meaning } from "./meaning.ts";
 
+type Key = string | number;
+type Answers = Map<Key, { found: Meaning[]; isSettled: boolean }>;
+
 const MOST_DEPTH = 400;
 
 export class Memo {
-  readonly #settled = new Map<object, Map<string | number, Meaning[]>>();
-  /** Answers under way, and those cut short by meeting one. They hold only until the outermost look-up ends. */
-  readonly #provisional = new Map<object, Map<string | number, Meaning[]>>();
+  readonly #answers = new Map<object, Answers>();
+  /** Answers cut short by meeting one that was under way. They hold only until the outermost look-up ends. */
+  readonly #provisional: [Answers, Key][] = [];
   #cycles = 0;
   #depth = 0;
 
-  of(subject: object, key: string | number, compute: () => Meaning[]): Meaning[] {
-    const settled = this.#settled.get(subject)?.get(key);
-    if (settled) return settled;
-    const provisional = this.#provisional.getOrInsertComputed(subject, () => new Map());
-    if (provisional.has(key) || this.#depth === MOST_DEPTH) {
+  of(subject: object, key: Key, compute: () => Meaning[]): Meaning[] {
+    const answers = this.#answers.get(subject) ?? this.#answers.getOrInsert(subject, new Map());
+    const known = answers.get(key);
+    if (known?.isSettled) return known.found;
+    if (known || this.#depth === MOST_DEPTH) {
       this.#cycles++;
-      return provisional.get(key) ?? [];
+      return known?.found ?? [];
     }
     const cyclesBefore = this.#cycles;
-    provisional.set(key, []);
+    const answer = { found: [] as Meaning[], isSettled: false };
+    answers.set(key, answer);
     this.#depth++;
-    const found = compute();
+    answer.found = compute();
     this.#depth--;
-    if (this.#cycles === cyclesBefore) this.#settled.getOrInsertComputed(subject, () => new Map()).set(key, found);
-    else provisional.set(key, found);
-    if (this.#depth === 0) this.#provisional.clear();
-    return found;
+    answer.isSettled = this.#cycles === cyclesBefore;
+    if (answer.isSettled) return answer.found;
+    this.#provisional.push([answers, key]);
+    if (this.#depth === 0) for (const [holder, each] of this.#provisional.splice(0)) holder.delete(each);
+    return answer.found;
   }
 }

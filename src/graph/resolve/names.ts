@@ -25,8 +25,8 @@ const IMPORTS_PATHS: Families = new Set(["java", "rust", "php", "csharp"]);
 const MOST_GUESSES = 3;
 // Methods of the standard types of one language or another. An unknown receiver is far more likely to be one of those.
 const EVERYDAY = new Set(
-  `add all any append apply at bind call catch clear clone close collect concat contains copy count decode delete each
-  empty encode end endswith entries equals error every exec extend filter finally find first flush foreach format get
+  `add all any append apply at bind call catch clear clone close collect concat constructor contains copy count decode
+  delete each empty encode end endswith entries equals error every exec extend filter finally find first flush foreach format get
   group has hashcode includes index indexof insert into isempty items iter join json keys last len length lock log lower map
   match name new next now on once open parse pop print push put read reduce reject remove replace reset resolve run send
   set shift size slice some sort splice split start startswith string strip test text then to_s tojson tostring trim

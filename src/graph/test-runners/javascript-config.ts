@@ -24,25 +24,31 @@ function matchesPattern(pattern: string, path: string): boolean {
   }
 }
 
-export type Verdict = "taken" | "excluded" | "unmatched";
+/** What a config makes of a path from its folder. */
+export type Judge = (path: string) => "taken" | "excluded" | "unmatched";
 
-/** `path` is from the config's folder. */
-export function vitestVerdict(config: string, path: string): Verdict {
+export function vitestJudge(config: string): Judge {
   const included = literalsAt(config, "include");
   const hasProjects = /\b(projects|workspace)\s*:/.test(config);
-  const isUsual = (included.length === 0 || hasProjects) && USUAL_TEST_NAME.test(path);
-  if (!isUsual && !globMatcher(included)(path)) return "unmatched";
-  return !hasProjects && globMatcher(literalsAt(config, "exclude"))(path) ? "excluded" : "taken";
+  const [isIncluded, isExcluded] = [globMatcher(included), globMatcher(literalsAt(config, "exclude"))];
+  return (path) => {
+    const isUsual = (included.length === 0 || hasProjects) && USUAL_TEST_NAME.test(path);
+    if (!isUsual && !isIncluded(path)) return "unmatched";
+    return !hasProjects && isExcluded(path) ? "excluded" : "taken";
+  };
 }
 
-export function jestVerdict(config: string, path: string): Verdict {
+export function jestJudge(config: string): Judge {
   const [rootDir = "."] = literalsAt(config, "rootDir");
-  // `..` leads up from a config that lies in a folder of the package.
-  if (!rootDir.startsWith("..") && !isWithin(joinPath("", rootDir), path)) return "unmatched";
-  const patterns = literalsAt(config, "testRegex");
+  const [patterns, ignored] = [literalsAt(config, "testRegex"), literalsAt(config, "testPathIgnorePatterns")];
   const globs = literalsAt(config, "testMatch").map((glob) => glob.replace("<rootDir>/", "**/"));
-  const isUsual = patterns.length + globs.length === 0 && (USUAL_TEST_NAME.test(path) || path.includes("__tests__/"));
-  const matches = (pattern: string): boolean => matchesPattern(pattern, path);
-  if (!isUsual && !patterns.some(matches) && !globMatcher(globs)(path)) return "unmatched";
-  return literalsAt(config, "testPathIgnorePatterns").some(matches) ? "excluded" : "taken";
+  const isIncluded = globMatcher(globs);
+  return (path) => {
+    // `..` leads up from a config that lies in a folder of the package.
+    if (!rootDir.startsWith("..") && !isWithin(joinPath("", rootDir), path)) return "unmatched";
+    const isUsual = patterns.length + globs.length === 0 && (USUAL_TEST_NAME.test(path) || path.includes("__tests__/"));
+    const matches = (pattern: string): boolean => matchesPattern(pattern, path);
+    if (!isUsual && !patterns.some(matches) && !isIncluded(path)) return "unmatched";
+    return ignored.some(matches) ? "excluded" : "taken";
+  };
 }

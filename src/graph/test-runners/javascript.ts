@@ -4,7 +4,7 @@ import { globMatcher, stringOf } from "../../index/manifest.ts";
 import { folderOf, foldersUpFrom, isWithin, joinPath, nameOf, pathFrom } from "../../index/paths.ts";
 import type { ProjectTree } from "../../index/project-tree.ts";
 import { pathArgument } from "../../repo/shell.ts";
-import { jestVerdict, USUAL_TEST_NAME, type Verdict, vitestVerdict } from "./javascript-config.ts";
+import { type Judge, jestJudge, USUAL_TEST_NAME, vitestJudge } from "./javascript-config.ts";
 import { type RunnerName, type ScriptCall, scriptCalls } from "./package-scripts.ts";
 import { type Invocation, literalPattern, type Runner } from "./runner.ts";
 
@@ -15,7 +15,7 @@ interface Framework {
   /** Whether a file can use it without importing it. */
   hasGlobals: boolean;
   configName?: RegExp;
-  verdict?: (config: string, path: string) => Verdict;
+  judgeOf?: (config: string) => Judge;
   /** The package to install; none for a runtime. */
   dependency?: string;
   words: string[];
@@ -31,7 +31,7 @@ const FRAMEWORKS: Framework[] = [
     mark: importOf("vitest"),
     hasGlobals: true,
     configName: /^vitest\.(config|workspace)\.[cm]?[jt]s$/,
-    verdict: vitestVerdict,
+    judgeOf: vitestJudge,
     dependency: "vitest",
     words: ["run"],
   },
@@ -40,7 +40,7 @@ const FRAMEWORKS: Framework[] = [
     mark: importOf("@jest/globals"),
     hasGlobals: true,
     configName: /^jest\.config\.([cm]?[jt]s|json)$/,
-    verdict: jestVerdict,
+    judgeOf: jestJudge,
     dependency: "jest",
     words: ["--runTestsByPath"],
   },
@@ -97,10 +97,6 @@ function executorIn(tree: ProjectTree, folder: string): string[] {
   return EXECUTORS.get(manager ?? "npm") ?? ["npx"];
 }
 
-function covers({ targets }: ScriptCall, path: string): boolean {
-  return targets.some((target) => isWithin(target, path)) || globMatcher(targets)(path);
-}
-
 function selectorFor(runner: RunnerName, path: string): string {
   // Bun takes any other argument for a part of a name, and Playwright takes every one for a pattern.
   if (runner === "bun") return `./${path}`;
@@ -110,6 +106,10 @@ function selectorFor(runner: RunnerName, path: string): string {
 
 export const javascriptTests: Runner = (tree) => {
   const callsIn = memoised((folder: string) => scriptCalls(tree, folder));
+  const judges = memoised((judgeOf: (config: string) => Judge) => memoised(judgeOf));
+  const matcherOf = memoised(globMatcher);
+  const covers = ({ targets }: ScriptCall, path: string): boolean =>
+    targets.some((target) => isWithin(target, path)) || matcherOf(targets)(path);
   const manifestIn = (folder: string): Record<string, unknown> => tree.json(joinPath(folder, "package.json"));
   const callsOf = ({ runner }: Framework, folder: string): ScriptCall[] =>
     callsIn(folder).filter((call) => call.runner === runner || (call.runner === "tsx" && runner === "node"));
@@ -145,9 +145,9 @@ export const javascriptTests: Runner = (tree) => {
       bare,
       ...calls.filter((call) => call.config),
     ];
-    const { verdict } = framework;
-    if (!verdict) return candidates[0];
-    const verdicts = candidates.map(({ config }) => verdict(configText(framework, folder, config), inner));
+    const { judgeOf } = framework;
+    if (!judgeOf) return candidates[0];
+    const verdicts = candidates.map(({ config }) => judges(judgeOf)(configText(framework, folder, config))(inner));
     // An exclusion may hold only under some condition, which counts for less than a config that takes the file.
     const isConditional = (call: ScriptCall, position: number): boolean =>
       verdicts[position] === "excluded" && /\.\.\.\(/.test(configText(framework, folder, call.config)) && !!call.config;
@@ -178,7 +178,7 @@ export const javascriptTests: Runner = (tree) => {
     const isTest = USUAL_TEST_NAME.test(path) || DECLARES_TESTS.test(text);
     // With a config to consult, a file that only calls a helper to declare its tests is known as well.
     const frameworks = (marked ? [marked] : FRAMEWORKS.filter(({ hasGlobals }) => hasGlobals)).filter(
-      ({ verdict }) => isTest || (verdict && !EXPORTS.test(text)),
+      ({ judgeOf }) => isTest || (judgeOf && !EXPORTS.test(text)),
     );
     const above = foldersUpFrom(folderOf(path));
     const packages = above.filter((folder) => folder === "" || tree.exists(joinPath(folder, "package.json")));
