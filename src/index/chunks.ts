@@ -1,6 +1,6 @@
 // Cuts a text into the chunks that postings count in: a declaration each, or a run of lines.
 import type { FileKind } from "./file-kind.ts";
-import { findLandmarks, type Landmark } from "./landmarks.ts";
+import { type Landmark, landmarksIn } from "./landmarks.ts";
 
 export interface Passage {
   start: number;
@@ -24,8 +24,14 @@ function preambleStart(text: string, lineStart: number, floor: number): number {
   return lineStart;
 }
 
-export function chunkEnds(text: string, landmarks: Landmark[]): number[] {
+/** Where each chunk ends, and the landmarks up to there. The search stops once it has `wanted` chunks. */
+export function chunksOf(
+  text: string,
+  kind: FileKind,
+  wanted = Number.POSITIVE_INFINITY,
+): { ends: number[]; landmarks: Landmark[] } {
   const ends: number[] = [];
+  const landmarks: Landmark[] = [];
   let start = 0;
   const cutLongRunBefore = (end: number): void => {
     while (end - start > MAX_CHUNK_CHARS * 1.5) {
@@ -35,17 +41,17 @@ export function chunkEnds(text: string, landmarks: Landmark[]): number[] {
       start = cut;
     }
   };
-  let previousLandmark = 0;
-  for (const { at } of landmarks) {
-    const end = preambleStart(text, at, Math.max(start, previousLandmark));
-    previousLandmark = at;
+  for (const landmark of landmarksIn(text, kind)) {
+    if (ends.length >= wanted) return { ends, landmarks };
+    const end = preambleStart(text, landmark.at, Math.max(start, landmarks.at(-1)?.at ?? 0));
+    landmarks.push(landmark);
     cutLongRunBefore(end);
     if (end - start < MIN_CHUNK_CHARS) continue;
     ends.push(end);
     start = end;
   }
   cutLongRunBefore(text.length);
-  return [...ends, text.length];
+  return { ends: [...ends, text.length], landmarks };
 }
 
 function lineAt(text: string, offset: number): number {
@@ -56,8 +62,7 @@ function lineAt(text: string, offset: number): number {
 
 /** The lines of a file's chunk. The index does not store them, since few are ever asked for. */
 export function passageAt(text: string, kind: FileKind, chunk: number): Passage {
-  const landmarks = findLandmarks(text, kind);
-  const ends = chunkEnds(text, landmarks);
+  const { ends, landmarks } = chunksOf(text, kind, chunk + 1);
   const [from, to] = [ends[chunk - 1] ?? 0, ends[chunk] ?? text.length];
   const landmark = landmarks.findLast(({ at }) => at < to);
   const start = lineAt(text, from);

@@ -38,9 +38,10 @@ const IMPORT_LINE =
 
 const PROGRAM_KINDS: FileKind[] = ["code", "test", "example", "vendored"];
 
-export function findLandmarks(text: string, kind: FileKind): Landmark[] {
-  if (kind !== "docs" && !PROGRAM_KINDS.includes(kind)) return [];
-  return Array.from(text.matchAll(kind === "docs" ? HEADING : DECLARATION), (match) => ({
+/** In order, each found only when it is asked for. */
+export function landmarksIn(text: string, kind: FileKind): IteratorObject<Landmark> {
+  if (kind !== "docs" && !PROGRAM_KINDS.includes(kind)) return [].values();
+  return text.matchAll(kind === "docs" ? HEADING : DECLARATION).map((match) => ({
     at: match.index,
     name: match.findLast((group) => group !== undefined)!,
   }));

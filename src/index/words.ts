@@ -1,9 +1,9 @@
 // Reads a batch of files and indexes their words into one segment.
 import { join, posix } from "node:path";
 import { sourceText } from "../../wasm/source-text.ts";
-import { chunkEnds } from "./chunks.ts";
+import { chunksOf } from "./chunks.ts";
 import { type FileKind, subjectOf } from "./file-kind.ts";
-import { findImportedNames, findLandmarks } from "./landmarks.ts";
+import { findImportedNames } from "./landmarks.ts";
 import type { PathOnlyReason, SkipReason } from "./model.ts";
 import { type Segment, SegmentBuilder } from "./segment.ts";
 import { sniff } from "./sniff.ts";
@@ -40,7 +40,7 @@ function addFile(builder: SegmentBuilder, path: string, kind: FileKind, text: st
   addTerms(builder, base.startsWith(subjectOf(path)) ? base : `${subjectOf(path)} ${base}`, FIELDS.fileName);
   for (const name of findImportedNames(text, kind)) builder.add(inField(exactTerm(name), FIELDS.imported));
 
-  const landmarks = findLandmarks(text, kind);
+  const { ends, landmarks } = chunksOf(text, kind);
   let words = 0;
   const addWord = (term: number): void => {
     builder.add(term);
@@ -48,7 +48,7 @@ function addFile(builder: SegmentBuilder, path: string, kind: FileKind, text: st
   };
   let start = 0;
   let next = 0;
-  for (const end of chunkEnds(text, landmarks)) {
+  for (const end of ends) {
     const wordsBefore = words;
     scanTerms(text, addWord, start, end);
     for (; next < landmarks.length && landmarks[next]!.at < end; next++) {

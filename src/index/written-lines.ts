@@ -3,10 +3,11 @@ import { PLAIN_PATCHES, tryGit } from "../repo/git.ts";
 import type { Repository } from "../repo/repository.ts";
 import { decodeText } from "../repo/text.ts";
 import { kindOf } from "./file-kind.ts";
-import { MAX_FILE_BYTES } from "./sniff.ts";
 import { exactTerm } from "./terms.ts";
 
 const MAX_LINES_PER_COMMIT = 1000;
+// A larger file is seldom written by hand, and a bundle on one line would come twice with every commit.
+const MAX_DIFFED_SIZE = "512k";
 // A short line, such as a closing brace, could be anyone's.
 const ADDED_LINE = /\n\+(?!\+\+ )[ \t]*[^ \t\n].{8,}/g;
 
@@ -23,9 +24,10 @@ export async function readWrittenLines(
   if (ofSource.length === 0) return new Map();
   const paths = new Set(ofSource.flatMap((commit) => commit.paths).filter(isSource));
   const input = [...ofSource.map(({ id }) => id), "--", ...paths].join("\n");
-  const format = ["--format=%x00%H", "--no-show-signature", "--unified=0", "--no-follow", ...PLAIN_PATCHES];
-  const limit = ["-c", `core.bigFileThreshold=${MAX_FILE_BYTES}`];
-  const log = await tryGit(repo, [...limit, "log", ...format, "--root", "--no-walk", "--stdin"], { input });
+  const format = ["--format=%x00%H", "--no-show-signature", "--no-follow"];
+  const patches = ["--unified=0", "--diff-algorithm=myers", ...PLAIN_PATCHES];
+  const limit = ["-c", `core.bigFileThreshold=${MAX_DIFFED_SIZE}`];
+  const log = await tryGit(repo, [...limit, "log", ...format, ...patches, "--root", "--no-walk", "--stdin"], { input });
   return new Map(
     decodeText(log.stdout)
       .split("\0")

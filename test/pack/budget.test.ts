@@ -3,8 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
-import { chunkEnds } from "../../src/index/chunks.ts";
-import { findLandmarks } from "../../src/index/landmarks.ts";
+import { chunksOf } from "../../src/index/chunks.ts";
 import { cutFile } from "../../src/rank/spans.ts";
 import { outlineOf } from "../../wasm/analyze.ts";
 import { pack, sectionsOf } from "../support/context.ts";
@@ -88,7 +87,7 @@ test("spans partition any file, and so do chunks", async () => {
       const covered = spans.flatMap(({ start, end }) => Array.from({ length: end - start + 1 }, (_, at) => start + at));
       expect(covered).toEqual(Array.from({ length: lines.count }, (_, at) => at + 1));
       expect(spans.filter(({ start, end }) => end < start)).toEqual([]);
-      const ends = chunkEnds(text, findLandmarks(text, path.endsWith(".md") ? "docs" : "code"));
+      const { ends } = chunksOf(text, path.endsWith(".md") ? "docs" : "code");
       expect(ends.map((end, at) => text.slice(ends[at - 1] ?? 0, end)).join("")).toBe(text);
     },
   );

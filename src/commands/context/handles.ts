@@ -1,7 +1,7 @@
 // The spelling of what `retrieve` is asked for: PATH, PATH:13-39, PATH:1-5,9-12, PATH#symbol and a bare symbol.
 import { realpathSync } from "node:fs";
 import { join, relative, sep } from "node:path";
-import { findLandmarks } from "../../index/landmarks.ts";
+import { landmarksIn } from "../../index/landmarks.ts";
 import type { Index, IndexedFile } from "../../index/model.ts";
 import { exactTerm, FIELDS, inField } from "../../index/terms.ts";
 import { type LineRange, rangeText } from "../../pack/file-section.ts";
@@ -48,8 +48,7 @@ function parseLines(text: string): Pick<FileHandle, "lines" | "column"> {
 
 /** The index knows names without their case and underscores, so the text has the last word. */
 function declaresAll(index: Index, file: IndexedFile, names: string[]): boolean {
-  const landmarks = findLandmarks(index.textOf(file), file.kind);
-  return names.every((name) => landmarks.some((landmark) => landmark.name === name));
+  return names.every((name) => landmarksIn(index.textOf(file), file.kind).some((landmark) => landmark.name === name));
 }
 
 /** The one file that declares `symbol`, if any does. Source comes before tests and examples. */

@@ -1,6 +1,6 @@
 // The names by which the rest of the code knows a file.
 import { subjectOf } from "../../index/file-kind.ts";
-import { findLandmarks, type Landmark } from "../../index/landmarks.ts";
+import { type Landmark, landmarksIn } from "../../index/landmarks.ts";
 import type { Index, IndexedFile } from "../../index/model.ts";
 import { stemOf } from "../../index/paths.ts";
 import { exactTerm, FIELDS, stemTerm } from "../../index/terms.ts";
@@ -59,7 +59,7 @@ function candidatesAmong(file: IndexedFile, text: string, siblings: Landmark[]):
 /** The outermost declarations; or their members, where all they would do is repeat the file's name. */
 function candidatesIn(file: IndexedFile, text: string): Candidate[] {
   const stem = stemOf(file.path);
-  const byIndent = Map.groupBy(findLandmarks(text, file.kind), ({ at }) => indentAt(text, at));
+  const byIndent = Map.groupBy(landmarksIn(text, file.kind), ({ at }) => indentAt(text, at));
   for (const indent of [...byIndent.keys()].sort((a, b) => a - b).slice(0, MAX_NESTING)) {
     const candidates = candidatesAmong(file, text, byIndent.get(indent)!);
     if (candidates.some(({ name }) => name !== stem))
