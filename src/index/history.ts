@@ -51,7 +51,7 @@ export function rowAt({ starts, values }: Rows, at: number): Int32Array {
 
 function historyOf(commits: Commit[]): History {
   const positions = new Map<string, number>();
-  const positionOf = (path: string): number => positions.get(path) ?? positions.set(path, positions.size).size - 1;
+  const positionOf = (path: string): number => positions.getOrInsert(path, positions.size);
   return {
     commitIds: commits.map((commit) => commit.id).join("\n"),
     terms: rowsOf(commits.map((commit) => commit.terms)),

@@ -82,6 +82,12 @@ export class Postings {
     return this.found;
   }
 
+  /** The ids of the files that have `term`, in order. Unlike occurrences, they may be kept. */
+  holders(term: number): Int32Array {
+    const { files, fileTotal } = this.occurrences(term);
+    return files.slice(0, fileTotal).sort();
+  }
+
   private load({ id, bucketMask, readers }: OpenSegment, terms: number[]): void {
     const missing = [...new Set(terms.map((term) => term & bucketMask))].filter((position) => !readers.has(position));
     if (missing.length === 0) return;

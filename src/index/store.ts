@@ -61,20 +61,17 @@ export class IndexStore {
   header(id: number): SegmentHeader | undefined {
     const built = this.built.get(id);
     if (built) return { bucketCount: built.buckets.length, chunkLengths: built.chunkLengths };
-    if (!this.headers.has(id)) {
-      const row = this.db
-        .query<{ count: number; lengths: Uint8Array }, [number]>(
-          "SELECT bucket_count AS count, chunk_lengths AS lengths FROM segments WHERE id = ?",
-        )
-        .get(id);
-      this.headers.set(
-        id,
-        row
-          ? { bucketCount: row.count, chunkLengths: new Uint16Array(unsealed(row.lengths).slice().buffer) }
-          : undefined,
-      );
-    }
-    return this.headers.get(id);
+    return this.headers.getOrInsertComputed(id, () => this.readHeader(id));
+  }
+
+  private readHeader(id: number): SegmentHeader | undefined {
+    const row = this.db
+      .query<{ count: number; lengths: Uint8Array }, [number]>(
+        "SELECT bucket_count AS count, chunk_lengths AS lengths FROM segments WHERE id = ?",
+      )
+      .get(id);
+    if (!row) return undefined;
+    return { bucketCount: row.count, chunkLengths: new Uint16Array(unsealed(row.lengths).slice().buffer) };
   }
 
   /** The buckets at `positions`, in one read. */

@@ -60,11 +60,10 @@ class Inspector {
   /** Git still lists tracked files after a link has replaced their folder. */
   private isBehindLink(folder: string): boolean {
     if (folder === ".") return false;
-    if (!this.linkedFolders.has(folder)) {
-      const isLink = statOf(this.scan.repo, folder)?.isSymbolicLink() ?? false;
-      this.linkedFolders.set(folder, isLink || this.isBehindLink(posix.dirname(folder)));
-    }
-    return this.linkedFolders.get(folder)!;
+    return this.linkedFolders.getOrInsertComputed(
+      folder,
+      () => statOf(this.scan.repo, folder)?.isSymbolicLink() || this.isBehindLink(posix.dirname(folder)),
+    );
   }
 
   private isOnlyTouched(before: Entry, now: Entry): boolean {

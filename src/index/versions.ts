@@ -25,12 +25,12 @@ function byPath(a: IndexedFile, b: IndexedFile): number {
 }
 
 export function workingVersion(index: Index): Version {
+  const holdersOf = memoised((term: number) => index.postings.holders(term));
   const holding = memoised((word: string): IndexedFile[] => {
-    // The last term is the whole identifier. A word that is too short to have one may be anywhere.
-    const term = termsOf(word).at(-1);
-    if (term === undefined) return index.files;
-    const { files, fileTotal } = index.postings.occurrences(term);
-    return Array.from(files.slice(0, fileTotal).sort(), (id) => index.files[id]!);
+    // The last term of an identifier is the whole of it. A word that is too short to have one may be anywhere.
+    const terms = word.split(/[./@-]/).flatMap((identifier) => termsOf(identifier).at(-1) ?? []);
+    const [rarest] = terms.map(holdersOf).sort((a, b) => a.length - b.length);
+    return rarest ? Array.from(rarest, (id) => index.files[id]!) : index.files;
   });
   return { repo: index.repo, files: index.files, fileAt: index.fileAt, holding };
 }

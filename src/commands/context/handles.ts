@@ -54,8 +54,8 @@ function declaresAll(index: Index, file: IndexedFile, names: string[]): boolean 
 /** The one file that declares `symbol`, if any does. Source comes before tests and examples. */
 function declarationOf(context: Context, index: Index, symbol: string): FileHandle | undefined {
   const names = symbol.split(/\.|::/);
-  const { files, fileTotal } = index.postings.occurrences(inField(exactTerm(names.at(-1)!), FIELDS.declared));
-  const suspects = Array.from(files.slice(0, fileTotal).sort(), (id) => index.files[id]!);
+  const ids = index.postings.holders(inField(exactTerm(names.at(-1)!), FIELDS.declared));
+  const suspects = Array.from(ids, (id) => index.files[id]!);
   const handlesAmong = (among: IndexedFile[]): FileHandle[] =>
     among
       .values()

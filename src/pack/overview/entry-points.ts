@@ -114,8 +114,8 @@ function mainFunctionOf(index: Index, file: IndexedFile): EntryPoint[] {
 }
 
 function mainFunctions({ index, weights }: FolderTree): EntryPoint[] {
-  const { files, fileTotal } = index.postings.occurrences(inField(exactTerm("main"), FIELDS.declared));
-  const declaring = Array.from(files.slice(0, fileTotal).sort(), (id) => index.files[id]!).filter(
+  const ids = index.postings.holders(inField(exactTerm("main"), FIELDS.declared));
+  const declaring = Array.from(ids, (id) => index.files[id]!).filter(
     (file) => weights[file.id] && isSource(file) && !TOOLS_FOLDER.test(file.path),
   );
   // Cargo starts a program only from such a file.

@@ -1,3 +1,4 @@
+import { lineAt } from "../../index/chunks.ts";
 import type { IndexedFile } from "../../index/model.ts";
 
 /** The lines that a statement rests on, counted from 1 and both included. */
@@ -9,7 +10,6 @@ export interface Source {
 
 /** The line of `text` that holds `offset`; the first line if `offset` is -1. */
 export function sourceAt({ path }: IndexedFile, text: string, offset: number): Source {
-  let line = 1;
-  for (let at = text.indexOf("\n"); at !== -1 && at < offset; at = text.indexOf("\n", at + 1)) line++;
+  const line = lineAt(text, offset);
   return { path, start: line, end: line };
 }
