@@ -7,7 +7,7 @@ import { type Cell, readNotebook, sourceText } from "./source-text.ts";
 
 // Comments are matched only so that a script inside one is passed over. An attribute may hold `>`, as in `generic`.
 const SCRIPT =
-  /<!--[\s\S]*?(?:-->|$)|(<script(?=[\s>])(?:"[^"]*"|'[^']*'|[^>"'])*>)(?:(?<=\/>)|([\s\S]*?)(?:<\/script\s*>|$))/g;
+  /<!--[\s\S]*?(?:-->|$)|(<script(?=[\s>])(?:"[^"]*"?|'[^']*'?|[^>"'])*>?)(?:(?<=\/>)|([\s\S]*?)(?:<\/script\s*>|$))/g;
 // IPython's own lines, such as `%time` and `!pip install`, are not Python.
 const MAGIC = /^\s*(%%?|!)[a-zA-Z].*/;
 

@@ -5,7 +5,7 @@
 const MACRO_MARK = "/*macro*/";
 
 const CONDITIONAL = /^[ \t]*#[ \t]*(if|el|endif)/;
-const COMMENT_OR_STRING = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\.)'/.source;
+const COMMENT_OR_STRING = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|(?<!\\)"(?:[^"\\\n]|\\[\s\S])*"|'(?:[^'\\\n]|\\.)'/.source;
 const DIRECTIVE = /(?<![^\n])[ \t]*#(?:\\\n|.)*/.source;
 const MACRO = /\b_*[A-Z][A-Z\d]*_[A-Z\d_]+\b/.source;
 const ARGUMENTS = /\((?:[^()\n]|\([^()\n]*\))*\)/.source;

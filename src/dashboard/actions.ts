@@ -35,7 +35,10 @@ export function inspect(args: string[]): Inspection {
 export class Terminals implements Disposable {
   readonly #running = new Map<string, Bun.Subprocess>();
 
-  constructor(private readonly workspace: Workspace) {}
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly mostUnread = MOST_UNREAD,
+  ) {}
 
   /** The events of a run. As with a terminal's window, the command is hung up on when its reader goes. */
   run(args: string[], confirmed: boolean, size: Size, gone: AbortSignal): AsyncIterable<RunEvent> {
@@ -49,8 +52,8 @@ export class Terminals implements Disposable {
     send({ id });
     const mask = new TerminalMask((output) => {
       // A terminal cannot be paused, so what its reader has no time for is dropped.
-      if (events.readableLength < MOST_UNREAD) send({ output });
-      else if (events.readableLength === MOST_UNREAD) send({ output: "\r\n[output left out]\r\n" });
+      if (events.readableLength < this.mostUnread) send({ output });
+      else if (events.readableLength === this.mostUnread) send({ output: "\r\n[output left out]\r\n" });
     });
     void this.#spawn(id, args, size, (output) => mask.write(output))
       .catch((error) => {

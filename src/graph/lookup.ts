@@ -35,7 +35,7 @@ function best(scored: [GraphNode, number][]): GraphNode[] {
 export function nodesNamed(view: View, typed: string): GraphNode[] {
   const exact = view.node(typed);
   if (exact) return [exact];
-  const [, path = typed, line, inner] = /^(.+?)(?::(\d+)|#(.+))$/.exec(typed) ?? [];
+  const [, path = typed, line, inner] = /^(.+?)(?::(\d+)|#(.+))$/s.exec(typed) ?? [];
   const files = view.version.files.filter((file) => endsWithPath(file.path, path));
   if (files.length > 0 && !inner) {
     const around = (file: IndexedFile): GraphNode => {

@@ -7,9 +7,10 @@ import { familyOf, type Term, type TermId } from "../index/facts.ts";
 import { subjectOf } from "../index/file-kind.ts";
 import type { IndexedFile } from "../index/model.ts";
 import { isCallable } from "../index/outlines.ts";
-import { folderOf, foldersUpFrom, joinPath, nameOf, stemOf } from "../index/paths.ts";
+import { nameOf, stemOf } from "../index/paths.ts";
 import { treeOf } from "../index/project-tree.ts";
 import type { Graph } from "./graph.ts";
+import { steersImports } from "./steering.ts";
 import { isAboutCode } from "./text-edges.ts";
 import { type Definition, isType, type Unit } from "./unit.ts";
 import type { View } from "./view.ts";
@@ -19,7 +20,6 @@ type Offer = [name: string, about: string, term: TermId];
 
 // In the other languages, imports and interfaces also depend on what no name tells of.
 const FOLLOWED = new Set<string | undefined>(["javascript", "python", undefined]);
-const STEERS_IMPORTS = /(\.(jsonc?|toml|mod|work|csproj|gemspec)|pnpm-workspace\.yaml|setup\.(cfg|py))$/;
 /** In place of a name: the module itself, which stands for its default export and what its wildcards pass on. */
 const MODULE = "";
 // Past this, comparing every file is quicker.
@@ -122,19 +122,11 @@ function holdersOfStale(view: View, names: string[]): string[] | undefined {
   return [...holders];
 }
 
-/** Imports ask whether some folders exist: a missing one in a package is taken for built output. */
-function movesTellingFolder(before: Graph, after: Graph, path: string): boolean {
-  const [old, now] = [treeOf(before.version), treeOf(after.version)];
-  const folder = foldersUpFrom(folderOf(path)).findLast((each) => old.isFolder(each) !== now.isFolder(each));
-  return folder !== undefined && [joinPath(folderOf(folder), "package.json"), `${folder}.py`].some(now.exists);
-}
-
 /** `paths` are all that differ between the two. Undefined if any file's edges may. */
 export async function rippleOf(before: Graph, after: Graph, paths: string[]): Promise<Set<string> | undefined> {
+  const trees = [treeOf(before.version), treeOf(after.version)] as const;
+  if (paths.some((path) => !FOLLOWED.has(familyOf(path)) || steersImports(...trees, path))) return undefined;
   const moved = paths.filter((path) => !before.version.fileAt(path) !== !after.version.fileAt(path));
-  const isFollowed = (path: string): boolean => FOLLOWED.has(familyOf(path)) && !STEERS_IMPORTS.test(path);
-  const steers = (path: string): boolean => stemOf(path) === "__init__" || movesTellingFolder(before, after, path);
-  if (!paths.every(isFollowed) || moved.some(steers)) return undefined;
 
   const offersIn = (graph: Graph): Promise<Map<string, string>[]> =>
     graph.ask((view) => paths.map((path) => spelledOffers(view.unitAt(path))));

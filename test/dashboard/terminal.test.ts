@@ -1,10 +1,12 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { operationNamed } from "../../src/commands/call-by-name.ts";
+import { Terminals } from "../../src/dashboard/actions.ts";
 import { TerminalMask } from "../../src/dashboard/masking.ts";
 import { argumentsOf } from "../../src/dashboard/page/format.ts";
 import { READABLE } from "../../src/dashboard/protocol.ts";
 import { shellCommand } from "../../src/repo/shell.ts";
+import { scratchFolder } from "../support/sandbox.ts";
 
 const RANDOM = "q7Zk2LmX9vB4nR8tW1yC6dF3hJ5sP0gAe7Uo";
 const KEY_LINE = `${RANDOM}${RANDOM.slice(0, 28)}\r\n`;
@@ -76,4 +78,23 @@ test("a typed command is split at blanks outside quotes", () => {
 
 test("every command that the page may read is read-only", () => {
   expect(READABLE.filter((name) => !operationNamed(name).readOnly)).toEqual([]);
+});
+
+test("output that nobody reads is dropped with a notice, and the exit code still arrives", async () => {
+  const cwd = scratchFolder();
+  // Here the executable is Bun, so the command is a script.
+  await Bun.write(`${cwd}/flood.js`, 'console.log("a line of output\\n".repeat(60_000)); process.exitCode = 7;');
+  using terminals = new Terminals({ context: { cwd, env: {} } }, 3);
+  const run = terminals.run(["./flood.js"], false, { cols: 80, rows: 24 }, new AbortController().signal);
+  const events = run[Symbol.asyncIterator]();
+  const { id } = (await events.next()).value;
+  while (terminals.send(id, {})) await Bun.sleep(20);
+  const kept = { output: expect.stringContaining("a line") };
+  expect(await Array.fromAsync(events)).toEqual([
+    kept,
+    kept,
+    kept,
+    { output: "\r\n[output left out]\r\n" },
+    { exit_code: 7 },
+  ]);
 });

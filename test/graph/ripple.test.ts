@@ -4,6 +4,7 @@ import * as fc from "fast-check";
 import { diffOf } from "../../src/graph/diff.ts";
 import { Graph } from "../../src/graph/graph.ts";
 import { keyOf } from "../../src/graph/model.ts";
+import { rippleOf } from "../../src/graph/ripple.ts";
 import { kindOf } from "../../src/index/file-kind.ts";
 import { factsOf } from "../../wasm/facts/analyze.ts";
 
@@ -35,6 +36,13 @@ const SCRIPT = {
     'import { tools } from "./make";\nexport const box = () => tools;',
     'export { default as box, Shop } from "./make";',
   ],
+  "package.json": [
+    '{ "version": "1.0.0", "imports": { "#kinds": "./kinds.ts" } }',
+    '{ "version": "2.0.0", "imports": { "#kinds": "./kinds.ts" } }',
+    '{ "imports": { "#kinds": "./spare.ts" } }',
+  ],
+  "data.json": ["{}", "[]", null],
+  "mapped.ts": ['import { Red } from "#kinds";\nimport "./data";\nnew Red().paint();'],
   "far.ts": ['import { box } from "./relay";\nbox.inner.paint();\nbox().paint();\nbox().open().paint();'],
   "shopper.ts": ['import { Shop } from "./relay";\nnew Shop((kind) => kind.paint()).stock[0].paint();'],
   "guess.ts": ["export const draw = (any) => any.paint();"],
@@ -137,4 +145,17 @@ test.each([
   const [was, is] = [keysOf((await graphOf(old).whole()).edges), keysOf((await graphOf(now).whole()).edges)];
   expect([keysOf(added), keysOf(removed)]).toEqual([is.difference(was), was.difference(is)]);
   expect([...added, ...removed].some(({ path }) => path.startsWith("use."))).toBe(true);
+});
+
+test("a release, an update of a dependency and a data file leave the other files alone", async () => {
+  const project = (version, range) => ({
+    "package.json": JSON.stringify({ version, dependencies: { tool: range } }),
+    "pyproject.toml": `[project]\nversion = "${version}"`,
+    "data.json": JSON.stringify({ version }),
+    "use.ts": 'import "tool";',
+  });
+  const paths = ["package.json", "pyproject.toml", "data.json"];
+  const reached = (range) => rippleOf(graphOf(project("1.0", "^1.2.0")), graphOf(project("2.0", range)), paths);
+  expect(await reached("~3.0.1")).toEqual(new Set(paths));
+  expect(await reached("file:./tool")).toBeUndefined();
 });

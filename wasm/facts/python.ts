@@ -113,7 +113,9 @@ export const PYTHON: Dialect = {
       const value = applied(reader, outer, reader.readRest(node, outer));
       reader.keyed(value, first);
       // `Base[T]` is a type, and `items[0]` an element.
-      return /(^|\.)_?[A-Z]\w*[a-z]\w*$/.test(reader.text(outer)) || value.op === "list" ? value : elementOf(value);
+      return /(^|\.)_?[A-Z][A-Z\d_]*[a-z]\w*$/.test(reader.text(outer)) || value.op === "list"
+        ? value
+        : elementOf(value);
     },
     "assignment named_expression": (reader, node) => {
       const type = child(node, "type");

@@ -4,7 +4,7 @@ import { isWithin, joinPath } from "../../index/paths.ts";
 import { namesIn } from "./runner.ts";
 
 export const USUAL_TEST_NAME = /[./](test|spec)\.[cm]?[jt]sx?$/;
-const STRING = String.raw`"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\`[^\`]*\``;
+const STRING = String.raw`(?<!\\)"(?:\\.|[^"\\\n])*"|(?<!\\)'(?:\\.|[^'\\\n])*'|\`[^\`]*\``;
 // These have `include` and `exclude` keys of their own.
 const OTHER_SECTION = /\b(coverage|optimizeDeps|deps|typecheck|benchmark)\s*:\s*\{(?:[^{}]|\{[^{}]*\})*\}/g;
 

@@ -20,7 +20,8 @@ export interface ScriptCall {
   targets: string[];
 }
 
-const WORD = /((?:[^\s"'&|;]|"(?:\\.|[^"\\])*"|'[^']*')+|[&|;]+)/g;
+// A closing quote is not asked for, so that an open one is read only once.
+const WORD = /((?:[^\s"'&|;]|"(?:\\.|[^"\\])*"?|'[^']*'?)+|[&|;]+)/g;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)/s;
 const PACKAGED_RUNNER = /^_?(vitest|jest|mocha|playwright)(\.[cm]?js)?$/;
 const WRAPPER = /^(cross-env|env|npx|bunx|pnpm|yarn|exec|nyc|c8|node)$/;
@@ -35,7 +36,7 @@ function commandsOf(script: string): string[][] {
   const commands: string[][] = [[]];
   for (const word of namesIn(script, WORD)) {
     if (/^[&|;]/.test(word)) commands.push([]);
-    else commands.at(-1)!.push(word.replace(/"((?:\\.|[^"\\])*)"|'([^']*)'/g, "$1$2"));
+    else commands.at(-1)!.push(word.replace(/"((?:\\.|[^"\\])*)"?|'([^']*)'?/g, "$1$2"));
   }
   return commands;
 }
