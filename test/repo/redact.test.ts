@@ -147,6 +147,16 @@ test.each(
   }
 });
 
+test("a real password of stock words is not taken for a test's stand-in", () => {
+  const places = ['password = "§"', "the admin password is § now", "mysql --password §", "IDENTIFIED BY '§'"];
+  for (const password of ["MyNewPass123!", "NewPassword1!", "Test1234!", "newuser123", "oldkey123456", "foobar123"]) {
+    for (const place of places) expectMasked(place, password);
+  }
+  for (const place of ['DB_PASSWORD = "§"', '{"admin_password": "§"}']) expectMasked(place, "test1234");
+  for (const place of ["DB_PASSWORD=§", 'DB_PASSWORD = "§"', "postgres://app:§@db/app"])
+    expectMasked(place, "10.11.12");
+});
+
 test("values of unusual shape are masked", () => {
   expectMasked("Authorization: Basic §", btoa("me:pw"));
   expectMasked('passphrase = "§"', "correct horse battery staple");

@@ -36,6 +36,10 @@ const MADE_FOR_TESTS =
   /test|fake|dummy|mock|example|sample|invalid|wrong|incorrect|bad|some|other|new|old|^no|not|foo|^(pass(word|wd)?|pwd?|secret)$/i;
 const ONLY_STOCK_WORDS =
   /^(?:testing|test|fake|dummy|mock|example|sample|invalid|wrong|incorrect|bad|some|another|other|new|old|not?|foo|bar|my|the|this|is|a|user|client|password|passwd|pass|pwd?|secret|key|token|hash|value|123456|12345|1234|123|[12]|[ _.!-]){1,8}$/i;
+// People make real passwords of stock words too, and add a number or a mark because a policy demands it.
+const PLAINLY_FALSE = /^[a-z\d_.-]*(test|fake|dummy|mock|invalid|wrong|incorrect)[a-z\d_.-]*$/;
+// Of a package whose name ends in a word such as `password`.
+const VERSION_RANGE = /^(?:[~^]|[<>]=? ?)?\d{1,3}\.\d{1,3}\.\d{1,3}$|^(?:workspace|catalog):[*^~]?$/;
 const PROSE_WORD =
   /\b(a|an|the|is|are|be|to|of|for|in|not|no|or|and|your|my|must|de|la|le|du|di|da|pass\w*|secret|key)\b/;
 
@@ -66,7 +70,12 @@ function echoesName(value: string, name: SecretName): boolean {
   return wordsOf(value).some((word) => word === "password" || isOwn(word));
 }
 
-const isStandIn = (value: string): boolean => ONLY_STOCK_WORDS.test(value) && MADE_FOR_TESTS.test(value);
+const opensSomething = ({ words }: SecretName): boolean => words.some((word) => SERVICE.test(word) || word === "admin");
+
+function isStandIn(value: string, name: SecretName): boolean {
+  if (!ONLY_STOCK_WORDS.test(value)) return false;
+  return /[\d!]/.test(value) ? PLAINLY_FALSE.test(value) && !opensSomething(name) : MADE_FOR_TESTS.test(value);
+}
 
 function couldBeChosen(value: string, { words }: SecretName): boolean {
   if (/\s/.test(value)) return /^[a-z]+( [a-z]+){3,}$/.test(value) && !PROSE_WORD.test(value);
@@ -82,6 +91,8 @@ export function isSecretOf(name: SecretName, value: string, tie: Tie): boolean {
   if (name.strength === "issued") {
     return tie !== "near" && value.length >= 8 && (looksMadeUp(value) || (tie === "setting" && value.length >= 16));
   }
-  if (tie === "near") return looksMadeUp(value) && /\d/.test(value) && !/[/:]/.test(value) && !isStandIn(value);
-  return tie === "setting" || (couldBeChosen(value, name) && !(tie === "literal" && isStandIn(value)));
+  if (tie === "near") return looksMadeUp(value) && /\d/.test(value) && !/[/:]/.test(value) && !isStandIn(value, name);
+  if (tie === "setting") return true;
+  if (VERSION_RANGE.test(value)) return opensSomething(name);
+  return couldBeChosen(value, name) && !(tie === "literal" && isStandIn(value, name));
 }

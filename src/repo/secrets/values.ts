@@ -3,14 +3,12 @@ import { MASK_START } from "./mask.ts";
 
 const REFERENCE =
   /^(\$[A-Za-z_]+[:@/]?)+$|^\$[A-Z_\d]+$|^\$[a-z_]+\d?$|^\$\w+(->|\[|[.:][A-Za-z_]+$)|\$[{(]|[#{%]\{|\{%|<[%?]|^[{[<(].*[}\]>)]$|\{[\w.[\]!:]*\}|^%\w+%$|^@[\w.]+@$|^%[\d$.]*[a-z]$|%[sv]\b|%\(\w+\)|^(\.{0,2}|~)\/[\w.-]+\/|^[a-z+]+:\/\/|^(arn|env|file|classpath|vault):|^ENC[[(]/;
-// Of a package whose name ends in a word such as `password`.
-const VERSION_RANGE = /^(?:[~^]|[<>]=? ?)?\d{1,3}\.\d{1,3}\.\d{1,3}$|^(?:workspace|catalog):[*^~]?$/;
 const FILLER =
   /^[^A-Za-z\d]*$|^(.)\1*$|\*{3}|x{5}|X{5}|\.{3}|…|^(your|YOUR|Your)|[_-](here|HERE)$|^(change|replace)[_-]?(me|this|it)$|^(placeholder|redacted|todo|PLACEHOLDER|REDACTED|TODO)$/;
 
 /** A reference to a secret that is kept elsewhere, a stand-in for one, or a mask of ours. */
 export function isPlaceholder(value: string): boolean {
-  return value.includes(MASK_START) || REFERENCE.test(value) || FILLER.test(value) || VERSION_RANGE.test(value);
+  return value.includes(MASK_START) || REFERENCE.test(value) || FILLER.test(value);
 }
 
 /** The lower-case words and numbers of a name in any naming style. */
