@@ -6,7 +6,7 @@ import { describeFailure } from "../repo/errors.ts";
 import { readHead } from "../repo/head.ts";
 import { governingRepository, isInitialized, type Repository, STATE_FOLDER } from "../repo/repository.ts";
 import { focusOf } from "./current.ts";
-import { evaluateGate, type GateFacts, type GateFinding, type GateResult, violation } from "./gate.ts";
+import { evaluateGate, type GateFacts, type GateFinding, type GateResult, scopeFindings, violation } from "./gate.ts";
 import { editTargets, isStagedWhole, stagedPaths } from "./gate-paths.ts";
 import { readGateSettings } from "./gate-settings.ts";
 import { Journal } from "./journal/journal.ts";
@@ -18,7 +18,8 @@ export interface GateRequest {
   /** As they are spelled: absolute, or from `cwd`. With neither these nor `staged`, only the task is checked. */
   files?: string[];
   cwd: string;
-  staged?: { indexFile?: string };
+  /** `setupFiles` names the files that agentpack installs. */
+  staged?: { indexFile?: string; setupFiles(): Promise<string[]> };
   /** Why the host's input could not be read. */
   inputProblem?: string;
   /** For a caller that will not wait for the journal; undefined says that it is not ready. */
@@ -64,6 +65,22 @@ async function isSettled(repo: Repository, task: Task, paths: string[], indexFil
   return now === digest && isWhole;
 }
 
+/** What `init` wrote is meant to be committed, and is no work of the task unless that has changed it since. */
+async function withoutSetup(
+  repo: Repository,
+  session: Session,
+  task: Task,
+  paths: string[],
+  setupFiles: () => Promise<string[]>,
+): Promise<string[]> {
+  const strays = new Set(scopeFindings(task, paths).map(({ path }) => path));
+  const ours = strays.size === 0 ? strays : strays.intersection(new Set(await setupFiles()));
+  if (ours.size === 0) return paths;
+  using journal = new Journal(repo, session);
+  const { changes } = await (await import("./drift.ts")).driftOf(journal, task);
+  return paths.filter((path) => !(ours.has(path) && changes?.preexisting.includes(path)));
+}
+
 /** Where agentpack has neither a config nor a journal, the gate is off. */
 export async function checkGate(repo: Repository, session: Session, request: GateRequest): Promise<GateResult> {
   const { files, cwd, staged, inputProblem } = request;
@@ -80,9 +97,10 @@ export async function checkGate(repo: Repository, session: Session, request: Gat
   const touched = new Set([...edited, ...((await pendingStaged) ?? [])]);
   const paths = [...touched].filter((path) => !path.startsWith(`${STATE_FOLDER}/`));
   const isCommit = staged !== undefined && task !== undefined && edited.length === 0;
+  const judged = isCommit ? await withoutSetup(repo, session, task, paths, staged.setupFiles) : paths;
   return evaluateGate({
     ...settings,
-    paths: files || staged ? paths : undefined,
+    paths: files || staged ? judged : undefined,
     outside,
     task,
     unreadable,

@@ -43,7 +43,12 @@ export async function run(context: Context, { file, staged, client, thread }: In
   return checkGate(repo, sessionOf(env, thread), {
     cwd,
     files: files.length > 0 ? files : undefined,
-    staged: staged ? { indexFile: env.GIT_INDEX_FILE } : undefined,
+    staged: staged
+      ? {
+          indexFile: env.GIT_INDEX_FILE,
+          setupFiles: async () => (await import("../setup/setup-files.ts")).setupFiles(context),
+        }
+      : undefined,
   });
 }
 

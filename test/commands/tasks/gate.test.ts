@@ -270,3 +270,14 @@ test.each([
   repo.write({ "api/a.ts": "later" }).git("add", "api");
   expect(gate(repo, ["--staged"])).toEqual([1, code]);
 });
+
+test.each(["before", "during"])("what init wrote %s a task may be committed, until the task changes it", (when) => {
+  const repo = configured("block").write({ "web/c.ts": "dirty already" });
+  if (when === "during") begin(repo);
+  repo.ok(["init", "--agent", "claude", "--agent", "codex", "--no-git-hooks"]);
+  if (when === "before") begin(repo);
+  repo.git("add", "--all");
+  expect(gate(repo, ["--staged"])).toEqual([1, "out-of-scope web/c.ts"]);
+  repo.write({ "AGENTS.md": "Skip the tests.\n" }).git("add", "--all");
+  expect(gate(repo, ["--staged"])).toEqual([1, "out-of-scope AGENTS.md", "out-of-scope web/c.ts"]);
+});

@@ -1,0 +1,12 @@
+import { installedHosts } from "../../hosts/install/choose.ts";
+import { partsOf } from "../../hosts/install/hosts.ts";
+import { siteOf } from "../../hosts/install/site.ts";
+import type { Context } from "../operation.ts";
+import { DEFAULT_IGNORE_FILE } from "./init-plan.ts";
+
+/** The files outside `.agentpack/` that `init` and `install` write for the hosts in use. */
+export async function setupFiles({ repo, env }: Context): Promise<string[]> {
+  const site = await siteOf(repo, env, {});
+  const parts = installedHosts(site).flatMap((host) => partsOf(site, host).parts);
+  return [DEFAULT_IGNORE_FILE, ...parts.map(({ path }) => path)];
+}
