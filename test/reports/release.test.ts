@@ -170,3 +170,12 @@ test("where only tags state the version, the last one does", () => {
   repo.git("tag", "v0.4.0");
   expect(repo.json(["release", "notes"])).toMatchObject({ version: "0.4.0", notes: "- Initial commit" });
 });
+
+test("a version that only a tag states keeps that tag's spelling, so it is not taken for unreleased", () => {
+  const repo = repository({ "index.js": "", [CONFIG]: CHECKS });
+  repo.git("tag", "9.1.4");
+  repo.commit("Later work");
+  const { stdout } = repo.run(["release-check", "--json"]);
+  expect(JSON.parse(stdout).stages.find(({ name }) => name === "tag")).toMatchObject({ status: "warn" });
+  expect(stdout).not.toContain("v9.1.4");
+});

@@ -42,18 +42,16 @@ export async function releaseOf(repo: Repository, config: Config, tag?: string):
   const { tag_prefix: prefix } = config.release;
   const stated = statedVersions(repo, config);
   const changelog = readChangelog(repo, config);
-  const version =
-    versionIn(tag) ??
-    stated[0]?.version ??
-    changelog?.versions[0] ??
-    versionIn(await lastTag(repo, "HEAD", `--match=${prefix}[0-9]*`, "--match=[0-9]*"));
+  const written = versionIn(tag) ?? stated[0]?.version ?? changelog?.versions[0];
+  const last = written ? undefined : await lastTag(repo, "HEAD", `--match=${prefix}[0-9]*`, "--match=[0-9]*");
+  const version = written ?? versionIn(last);
   if (!version) {
     const hint = "Give --tag, or name the files that hold it in version_files, under [release] in the config.";
     throw new Refusal("no manifest, changelog or tag states a version", hint);
   }
   // Work on 2.0.0.dev is written down under 2.0.0.
   const entry = changelog?.entryOf(version) ?? changelog?.entryOf(version.replace(DEVELOPMENT, ""));
-  return { version, tag: tag ?? prefix + version, stated, changelog, entry };
+  return { version, tag: tag ?? last ?? prefix + version, stated, changelog, entry };
 }
 
 function agreement({ version, stated }: Release): Finding {
