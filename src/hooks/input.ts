@@ -1,8 +1,10 @@
 import { parsedObject } from "../repo/json.ts";
-import { checkSize, type Limit } from "../repo/read.ts";
+import { checkSize, type Limit, MIB } from "../repo/read.ts";
 import { decodeText } from "../repo/text.ts";
 
 const PATIENCE_MS = 1500;
+// Each look parses all that has come, so longer input waits for its end or the deadline.
+const MOST_LOOKED_AT = MIB;
 const MAY_BE_WHOLE = /\}[\s\0]*$/;
 
 /** Standard input, up to its end, the end of a JSON object or a deadline: a host need not close it. */
@@ -15,6 +17,7 @@ export async function readHookInput(limit: Limit = {}): Promise<string> {
       size += chunk.length;
       checkSize(size, limit);
       chunks.push(chunk);
+      if (size > MOST_LOOKED_AT) continue;
       if (MAY_BE_WHOLE.test(String.fromCharCode(...chunk.subarray(-16))) && parsedObject(text())) return;
     }
   };

@@ -3,7 +3,7 @@
 import { type Action, argumentsOf, OPTIONS, type Tool } from "../commands/tools/tool.ts";
 import { UsageError } from "../repo/errors.ts";
 import { type Field, isGiven, type ValuesOf, valuesOf } from "../repo/fields.ts";
-import { checkDepth, isObject } from "../repo/json.ts";
+import { isObject } from "../repo/json.ts";
 
 export type Given = Record<string, unknown>;
 export type Options = ValuesOf<typeof OPTIONS>;
@@ -79,7 +79,6 @@ function stepOf(tool: Tool, given: Given, prefix = ""): Step {
 
 /** Every item of a batch is checked before any is run. */
 export function stepsOf(tool: Tool, given: Given): Step[] {
-  checkDepth(given, "an argument");
   const { batch } = tool;
   if (!batch) return [stepOf(tool, given)];
   // Models leave out the list around a single item.

@@ -1,6 +1,7 @@
 // The client's input, one message a line. Left to the SDK, a message past its limit would end the connection.
 import { Transform } from "node:stream";
 import { ProtocolErrorCode } from "@modelcontextprotocol/server";
+import { isNestedOver, MAX_DEPTH, tooDeep } from "../repo/json.ts";
 import { MIB, tooLarge } from "../repo/read.ts";
 import { decodeText } from "../repo/text.ts";
 
@@ -13,9 +14,8 @@ const ID = String.raw`"id"\s*:\s*(-?\d{1,15}|"[\w.:-]*")`;
 const LEADING_ID = new RegExp(String.raw`^\s*\{[^{[]*?${ID}`);
 const TRAILING_ID = new RegExp(String.raw`${ID}[^{}[\]]*\}\s*$`);
 
-function refusalOf(head: Buffer, tail: Buffer): object {
+function refusalOf({ message }: Error, head: Buffer, tail: Buffer): object {
   const id = LEADING_ID.exec(head.toString())?.[1] ?? TRAILING_ID.exec(tail.toString())?.[1];
-  const { message } = tooLarge({ bytes: MAX_MESSAGE_BYTES, name: "the message" });
   return { jsonrpc: "2.0", id: id && JSON.parse(id), error: { code: ProtocolErrorCode.InvalidRequest, message } };
 }
 
@@ -35,8 +35,12 @@ export function limitedMessages(reply: (message: object) => void): Transform {
   }
 
   function endLine(lines: Transform): void {
-    if (head) reply(refusalOf(head, pieces[0]!));
-    else if (size > 0) lines.push(`${decodeText(Buffer.concat(pieces))}\n`);
+    const held = Buffer.concat(pieces);
+    const text = decodeText(held);
+    if (head) reply(refusalOf(tooLarge({ bytes: MAX_MESSAGE_BYTES, name: "the message" }), head, held));
+    else if (isNestedOver(text, MAX_DEPTH)) {
+      reply(refusalOf(tooDeep("the message"), held.subarray(0, EDGE_BYTES), held.subarray(-EDGE_BYTES)));
+    } else if (size > 0) lines.push(`${text}\n`);
     [pieces, size, head] = [[], 0, undefined];
   }
 

@@ -4,7 +4,7 @@ import { existsSync, lstatSync, realpathSync, rmSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { Refusal } from "./errors.ts";
 import { withLock } from "./lock.ts";
-import { readBytes } from "./read.ts";
+import { type Limit, readBytes } from "./read.ts";
 import { pathWithin, type Repository } from "./repository.ts";
 import { writableStatePath } from "./state.ts";
 import { moveFile, replaceFiles } from "./write.ts";
@@ -45,17 +45,24 @@ function targetOf(repo: Repository, path: string): string {
   return target;
 }
 
-const bytesAt = (target: string): Buffer | undefined => (existsSync(target) ? readBytes(target) : undefined);
+function bytesAt(target: string, limit?: Limit): Buffer | undefined {
+  return existsSync(target) ? readBytes(target, limit) : undefined;
+}
 
-function unchanged(path: string, target: string): FileEdit {
+function unchanged(path: string, target: string, limit?: Limit): FileEdit {
   if (existsSync(target) && !statSync(target).isFile()) throw new Refusal(`${path} is not a file`);
-  const before = bytesAt(target);
+  const before = bytesAt(target, { name: path, ...limit });
   return { path, target, before, after: before };
 }
 
 /** Plans what `change` makes of a file's bytes. Nothing is written. */
-export function planEdit(repo: Repository, path: string, change: (before?: Buffer) => Buffer | undefined): FileEdit {
-  const edit = unchanged(path, targetOf(repo, path));
+export function planEdit(
+  repo: Repository,
+  path: string,
+  change: (before?: Buffer) => Buffer | undefined,
+  limit?: Limit,
+): FileEdit {
+  const edit = unchanged(path, targetOf(repo, path), limit);
   return { ...edit, after: change(edit.before) };
 }
 

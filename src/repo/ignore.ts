@@ -36,8 +36,10 @@ const NOISE_FOLDER =
 const INSTALLED_FILE =
   /^\.(agents|claude|codex|cursor|github|opencode)\/(agents|commands|hooks|plugins|rules|skills)\/agentpack(-(handoff|resume|builder))?(\.\w+|\/SKILL\.md)$/;
 
-const RULES_LIMIT = { bytes: 4 * MIB };
+export const RULES_LIMIT = { bytes: 4 * MIB };
 const MAX_RULE_LENGTH = 4096;
+// Each is compiled, and tried on every path.
+const MAX_RULES = 50_000;
 
 /** Folders of dependencies and caches. `path` ends in a slash. */
 export function isNoiseFolder(path: string): boolean {
@@ -49,13 +51,20 @@ export function isSecret(path: string): boolean {
   return SECRET_NAME.test(name) || (ENV_FILE.test(name) && !ENV_TEMPLATE.test(name)) || SECRET_PATH.test(path);
 }
 
-/** Matches lines of gitignore syntax as git does. Folders are asked about with a trailing slash. */
-export function gitignoreMatcher(rules: string): Ignore {
-  const tooLong = rules.split("\n").find((rule) => rule.length > MAX_RULE_LENGTH && !rule.startsWith("#"));
+export function checkRules(text: string): void {
+  const rules = text.match(/^[^#\n].*/gm) ?? [];
+  if (rules.length > MAX_RULES)
+    throw new Refusal(`the ignore rules are over the limit of ${counted(MAX_RULES, "rule")}`);
+  const tooLong = rules.find((rule) => rule.length > MAX_RULE_LENGTH);
   if (tooLong) {
     const limit = counted(MAX_RULE_LENGTH, "character");
     throw new Refusal(`the ignore rule that starts with ${tooLong.slice(0, 12)} is over the limit of ${limit}`);
   }
+}
+
+/** Matches lines of gitignore syntax as git does. Folders are asked about with a trailing slash. */
+export function gitignoreMatcher(rules: string): Ignore {
+  checkRules(rules);
   // Loaded on use: a warm query finds its verdicts in the index, and never matches a rule.
   const ignore: typeof import("ignore") = require("ignore");
   return ignore({ ignoreCase: false, allowRelativePaths: true }).add(rules);
@@ -66,9 +75,10 @@ export function exactRule(path: string): string {
   return `/${path.replace(/[\\*?[\]]| $/g, "\\$&")}`;
 }
 
-/** To git, an indented rule or one that starts with `./` matches nothing, which here would show what it should hide. */
+/** To git, a rule with stray white space or a leading `./` matches nothing, which here would show what it should hide. */
 export function asMeant(rules: string): string {
-  return rules.replace(/^[ \t]+/gm, "").replace(/^(!?)\.\//gm, "$1/");
+  const trimmed = (rule: string): string => (rule.trimEnd().endsWith("\\") ? rule.trimStart() : rule.trim());
+  return rules.replace(/[^\n]+/g, (rule) => trimmed(rule).replace(/^(!?)\.\//, "$1/"));
 }
 
 function lazyMatcher(rules: string): (() => Ignore) | undefined {

@@ -3,6 +3,7 @@ import { isAbsolute, posix, resolve } from "node:path";
 import picomatch from "picomatch";
 import { UsageError } from "../repo/errors.ts";
 import { pathInRepository, type Repository } from "../repo/repository.ts";
+import { counted } from "../repo/text.ts";
 import type { TaskLists } from "./task.ts";
 
 const EVERYTHING = ".";
@@ -14,7 +15,7 @@ export function scopeEntry(repo: Repository, cwd: string, entry: string): string
   const written = entry.trim().replaceAll("\\", "/").normalize();
   if (written === "") throw new UsageError("a scope entry is empty", "Name a file, a folder or a glob.");
   if (written.length > LONGEST_ENTRY)
-    throw new UsageError(`a scope entry is over the limit of ${LONGEST_ENTRY} characters`);
+    throw new UsageError(`a scope entry is over the limit of ${counted(LONGEST_ENTRY, "character")}`);
   const isFromHere = /^\.\.?\/|^\.\.$/.test(written) || isAbsolute(written);
   const inner = pathInRepository(repo, isFromHere ? resolve(cwd, written) : posix.normalize(written));
   if (inner === undefined) throw new UsageError(`${entry} lies outside the repository`);

@@ -245,3 +245,12 @@ test("an argument that a call does not take is named, and refused when it is the
   expect(await server.call("route_task", { task: "cartTotal", query: "", agent_id: "a" })).not.toContain("Warning");
   expect(await server.call("record", { type: "note", text: "Totals are in cents" })).not.toContain("Warning");
 });
+
+test("no tool offers a field whose `needs` or `alone` only the command line would enforce", () => {
+  const offered = TOOLS.flatMap(({ actions }) => Object.values(actions)).flatMap((action) => {
+    const { name, needs, alone } = action.operation;
+    const fields = [...argumentsOf(action).map(({ fieldName }) => fieldName), ...Object.keys(action.fixed ?? {})];
+    return fields.filter((field) => needs?.[field] || alone?.[field]).map((field) => `${name} ${field}`);
+  });
+  expect(offered).toEqual([]);
+});

@@ -46,7 +46,7 @@ test("a huge payload or cache that came with a clone is passed over", () => {
 
 test("too many lines, too long a glob and too deep a report are refused", () => {
   expect(repo.run(["compress-output"], { stdin: "\n".repeat(600_000) }).stderr).toContain("500,000 lines");
-  expect(repo.run(["task", "update", "--write-scope", "*".repeat(70_000)]).stderr).toContain("4096 characters");
+  expect(repo.run(["task", "update", "--write-scope", "*".repeat(70_000)]).stderr).toContain("4,096 characters");
   const stdin = `{"completed":${DEEP}}`;
   expect(repo.run(["handoff", "create", "--input", "-"], { stdin }).stderr).toContain("20 levels");
 });
@@ -59,4 +59,10 @@ test("too deep a record or manifest counts as damaged", () => {
   expect(other.run(["replay", "--all"])).toMatchObject({ exitCode: 0, stderr: expect.stringContaining("1 damaged") });
   expect(other.run(["dev-check"]).stderr).toContain("no check to run");
   expect(other.run(["release", "notes"]).stderr).toContain("package.json is not valid JSON");
+});
+
+test("an eval case's path outside the repository is refused with its file and case", () => {
+  const cases = '[[cases]]\nid = "a"\ntask = "t"\nrequired_changed_files = ["../a"]\n';
+  const { stderr } = project().write({ ".agentpack/evals.toml": cases }).run(["eval"]);
+  expect(stderr).toContain(".agentpack/evals.toml, [[cases]] 1: ../a lies outside");
 });

@@ -7,7 +7,7 @@ import { wordsOf } from "../../src/proof/loop/plain-command.ts";
 import { replyIn } from "../../src/proof/loop/reply.ts";
 import { changelogOf } from "../../src/proof/release/changelog.ts";
 import { isVacuous } from "../../src/proof/vacuous.ts";
-import { isNestedOver } from "../../src/tasks/nesting.ts";
+import { isNestedOver } from "../../src/repo/json.ts";
 import { scopeMatcher } from "../../src/tasks/scope.ts";
 import { threadId } from "../../src/tasks/session.ts";
 import { criterionText } from "../../src/tasks/task.ts";

@@ -98,3 +98,10 @@ test("an indented rule, and one that starts with ./, hide what they name", () =>
   expect(verdictsOf(rules, hidden)).toEqual(all(hidden, "ignored"));
   expect(rules.verdict("notes/keep.md")).toBeUndefined();
 });
+
+test("a tab or a no-break space beside a rule is no part of it, and an escaped space is", () => {
+  const rules = rulesOf("a.ts\t\n\u00a0b.ts\u00a0\nc.ts\\ \n");
+  const hidden = ["a.ts", "b.ts", "c.ts "];
+  expect(verdictsOf(rules, hidden)).toEqual(all(hidden, "ignored"));
+  expect(rules.verdict("c.ts")).toBeUndefined();
+});

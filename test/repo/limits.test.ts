@@ -11,10 +11,10 @@ const nested = (depth) => `${"[".repeat(depth)}${"]".repeat(depth)}`;
 test.each([
   [".agentpack/config.toml", ROUTE, "1 MiB"],
   [".agentignore", ROUTE, "4 MiB"],
-  [".mcp.json", install("claude"), "64 MiB"],
-  [".codex/config.toml", install("codex"), "64 MiB"],
-  ["AGENTS.md", install("generic"), "64 MiB"],
-  ["lefthook.yml", install("git-hooks"), "64 MiB"],
+  [".mcp.json", install("claude"), "2 MiB"],
+  [".codex/config.toml", install("codex"), "2 MiB"],
+  ["AGENTS.md", install("generic"), "2 MiB"],
+  ["lefthook.yml", install("git-hooks"), "2 MiB"],
 ])("a huge %s is refused", (path, args, limit) => {
   const sandbox = small();
   sandbox.hugeFile(path);
@@ -38,6 +38,29 @@ test.each([
 test("an ignore rule of a megabyte is refused", () => {
   const { exitCode, stderr } = small({ ".agentignore": "x".repeat(2 ** 20) }).run(ROUTE);
   expect([exitCode, stderr]).toEqual([1, expect.stringContaining("over the limit of 4,096 characters")]);
+});
+
+const repeated = (count, line) => Array.from({ length: count }, (_, at) => line(at.toString(36))).join("\n");
+const DOTTED = repeated(5000, (name) => `k${name}${".a".repeat(90)} = 1`);
+
+test.each([
+  [".agentpack/config.toml", ROUTE],
+  [".agentpack/evals.toml", ["eval"]],
+  [".codex/config.toml", install("codex")],
+  ["pyproject.toml", ["release", "notes"]],
+])("a small %s of very many tables is refused", (path, args) => {
+  expect(small({ [path]: DOTTED }).runCapped(args).stderr).toContain(`${path} is over the limit of 100,000 keys`);
+});
+
+test("what stands in texts and comments of TOML is not counted as keys", () => {
+  const dots = ".,=".repeat(40_000);
+  const config = `# it's ${dots}\na = "\\"${dots}"\nb = '${dots}'\nc = """\n"${dots}"\n"""\nd = '''\n'${dots}\n'''\n`;
+  expect(small({ ".agentpack/config.toml": config }).ok(["route", "fix a.ts"])).toContain("a.ts");
+});
+
+test("too many ignore rules are refused", () => {
+  const { stderr } = small({ ".agentignore": repeated(50_001, (name) => `${name}/*.txt`) }).runCapped(ROUTE);
+  expect(stderr).toContain("over the limit of 50,000 rules");
 });
 
 test("the home folder is not indexed, and gets no state", () => {
@@ -76,7 +99,12 @@ test("huge standard input is refused", () => {
 test("a hook names input past its limits, and the gate takes it for unreadable", () => {
   const sandbox = small({ ".agentpack/config.toml": '[gate]\nmode = "block"\n' });
   const deep = `{"tool_name": "mcp__agentpack__record", "session_id": "a", "tool_input": {"a": ${nested(50_000)}}}`;
-  for (const stdin of [sandbox.hugeFile(".git/huge"), deep]) {
+  for (const stdin of [
+    sandbox.hugeFile(".git/huge"),
+    deep,
+    `{"a": ${"[".repeat(8e6)}`,
+    `{"a": [${"{},".repeat(6e6)}`,
+  ]) {
     const { exitCode, stdout, stderr } = sandbox.runCapped(["hook", "--event", "PreToolUse"], { stdin });
     expect(stderr).toMatch(/standard input is .*over the limit of (16 MiB|100 levels)/);
     expect(stdout).toContain("hook-input-unreadable");
@@ -92,7 +120,7 @@ test("the MCP server refuses a message past its limits, and goes on", () => {
     `\ufeff{"jsonrpc":"2.0","id":1,"method":"initialize","params":${JSON.stringify(hello)}}`,
     `{"jsonrpc":"2.0","id":2,${call(long)}}`,
     `{${call(long)},"jsonrpc":"2.0","id":"three"}`,
-    `{"jsonrpc":"2.0","id":4,${call(nested(50_000))}}`,
+    `{"jsonrpc":"2.0","id":4,${call(nested(2_000_000))}}`,
     `{"jsonrpc":"2.0","id":5,${call('"fix a.ts"')}}\r\n`,
   ].join("\r\n");
   const replies = Bun.JSONL.parse(small().runCapped(["mcp"], { stdin }).stdout);

@@ -2,9 +2,9 @@
 
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { UsageError } from "../../repo/errors.ts";
+import { isNestedOver } from "../../repo/json.ts";
 import { LIMITS, MAX_DEPTH } from "../../tasks/handoff/format.ts";
 import { type Report, reportFrom } from "../../tasks/handoff/report.ts";
-import { isNestedOver } from "../../tasks/nesting.ts";
 import type { Task } from "../../tasks/task.ts";
 import type { Context } from "../operation.ts";
 import { readGivenText } from "../user-path.ts";

@@ -6,7 +6,7 @@ import type { HookAnswer, HookEvent, HookKind, Payload } from "../../hosts/diale
 import { DIALECTS, hostOf } from "../../hosts/dialects.ts";
 import type { DialectName } from "../../hosts/hook-hosts.ts";
 import { describeFailure, Refusal } from "../../repo/errors.ts";
-import { checkDepth, parsedObject } from "../../repo/json.ts";
+import { isNestedOver, MAX_DEPTH, parsedObject, tooDeep } from "../../repo/json.ts";
 import { MIB } from "../../repo/read.ts";
 import { governingRepository, isInitialized, nativePath, type Repository } from "../../repo/repository.ts";
 import { sessionOf } from "../../tasks/session.ts";
@@ -71,9 +71,9 @@ async function withOwedResume(chat: Chat, kind: HookKind, answer: HookAnswer): P
 
 async function readPayload(surface: Surface): Promise<Payload | undefined> {
   const text = await surface.readStandardInput(INPUT_LIMIT);
+  if (isNestedOver(text, MAX_DEPTH)) throw tooDeep(INPUT_LIMIT.name);
   const payload = parsedObject(text);
   if (!payload && text.trim() !== "") throw new Refusal("standard input is not a JSON object");
-  checkDepth(payload, INPUT_LIMIT.name);
   return payload;
 }
 

@@ -2,9 +2,11 @@
 
 import { Refusal } from "../../repo/errors.ts";
 import { actionOf, applyEdits, type FileEdit } from "../../repo/file-edits.ts";
-import { asMeant, gitignoreMatcher } from "../../repo/ignore.ts";
+import { asMeant, checkRules, gitignoreMatcher, RULES_LIMIT } from "../../repo/ignore.ts";
 import type { MarkedBlock } from "../../repo/marked-block.ts";
+import { checkSize } from "../../repo/read.ts";
 import { type Repository, STATE_FOLDER } from "../../repo/repository.ts";
+import { decodeText } from "../../repo/text.ts";
 import { DEFAULT_IGNORE_FILE } from "./init-plan.ts";
 
 export function ignoreBlock(path: string, name: string): MarkedBlock {
@@ -28,5 +30,8 @@ export function writeIgnoreFile(repo: Repository, edit: FileEdit): void {
       "Copy the rules from: agentpack ignore sync --dry-run, or: agentpack ignore suggest",
     );
   }
+  // A file that cannot be read again would stop every command.
+  checkSize(edit.after?.length ?? 0, { ...RULES_LIMIT, name: `with these rules, ${edit.path}` });
+  checkRules(decodeText(edit.after ?? Buffer.of()));
   applyEdits(repo, [edit]);
 }

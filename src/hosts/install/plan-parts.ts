@@ -3,6 +3,7 @@ import { lstatSync } from "node:fs";
 import { isAbsolute, resolve } from "node:path";
 import { Refusal } from "../../repo/errors.ts";
 import { type FileEdit, openUserFile, planEdit } from "../../repo/file-edits.ts";
+import { MIB } from "../../repo/read.ts";
 import type { Repository } from "../../repo/repository.ts";
 import { decodeText, squeezed } from "../../repo/text.ts";
 import { EMPTY, EXECUTABLE_MODE, type Part } from "./part.ts";
@@ -19,9 +20,12 @@ interface Draft extends Required<PartChanges> {
   edit: FileEdit;
 }
 
+// A user's own settings get more, since Claude Code keeps history in them.
+const PROJECT_LIMIT = { bytes: 2 * MIB };
+
 function open(repo: Repository, { path, ownsName }: Part): FileEdit {
   if (isAbsolute(path)) return openUserFile(resolve(path));
-  if (!ownsName) return planEdit(repo, path, (before) => before);
+  if (!ownsName) return planEdit(repo, path, (before) => before, PROJECT_LIMIT);
   // Its folder must still lie inside the repository.
   planEdit(repo, `${path}.new`, () => undefined);
   return { ...openUserFile(resolve(repo.root, path)), path };

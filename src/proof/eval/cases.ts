@@ -70,9 +70,16 @@ export const TEMPLATE = `# Cases for \`agentpack eval\`. Their commands run with
 # command = "pytest tests/test_auth.py -q"
 `;
 
+function scopeEntryOf(repo: Repository, entry: string, label: string): string {
+  try {
+    return scopeEntry(repo, repo.root, entry);
+  } catch (error) {
+    throw error instanceof UsageError ? new UsageError(`${label}: ${error.message}`, error.hint) : error;
+  }
+}
+
 async function parseCases(repo: Repository, path: string, text: string): Promise<EvalCase[]> {
   const layout = { header: "cases", fields: CASE_FIELDS, others: ["checks", "golden_files"] };
-  const scope = (entries: string[]): string[] => entries.map((entry) => scopeEntry(repo, repo.root, entry));
   const ids = new Set<string>();
   return (await readTables({ text, path }, layout)).map(({ values, table, label }) => {
     if (ids.has(values.id)) throw new UsageError(`${path}: two cases have the id ${values.id}`);
@@ -80,6 +87,7 @@ async function parseCases(repo: Repository, path: string, text: string): Promise
     if (values.require_review_citations) {
       throw new UsageError(`${label}: require_review_citations cannot be checked, as only packs have citations`);
     }
+    const scope = (entries: string[]): string[] => entries.map((entry) => scopeEntryOf(repo, entry, label));
     const inner = <F extends Fields>(key: string, fields: F): ValuesOf<F>[] =>
       entriesOf(table[key], label, { header: `cases.${key}`, fields }).map((entry) => entry.values);
     return {

@@ -1,11 +1,11 @@
 // The names and versions that a project states.
 import { type ParseError, parse as parseJson } from "jsonc-parser";
-import { parse as parseToml } from "smol-toml";
 import { stringOf, valueAt } from "../../index/manifest.ts";
 import type { Config } from "../../repo/config.ts";
 import { Refusal } from "../../repo/errors.ts";
-import { type JsonObject, objectOf } from "../../repo/json.ts";
+import { isNestedOver, type JsonObject, MAX_DEPTH, objectOf } from "../../repo/json.ts";
 import { type Repository, readRepoText } from "../../repo/repository.ts";
+import { parsedToml } from "../../repo/toml.ts";
 
 export interface StatedVersion {
   path: string;
@@ -27,14 +27,11 @@ const BARE_VERSION = /^v?(\d+\.\d[\w.+-]*)$/;
 export function readManifest(repo: Repository, path: string): JsonObject {
   const text = readRepoText(repo, path);
   if (text === undefined) return {};
+  if (path.endsWith(".toml")) return parsedToml(text, path, { refusal: (problem) => new Refusal(problem) });
   const errors: ParseError[] = [];
-  try {
-    const document = path.endsWith(".toml") ? parseToml(text) : parseJson(text, errors, { allowTrailingComma: true });
-    if (errors.length === 0) return objectOf(document);
-  } catch {
-    // Reported below, as for JSON.
-  }
-  throw new Refusal(`${path} is not valid ${path.endsWith(".toml") ? "TOML" : "JSON"}`);
+  const document = isNestedOver(text, MAX_DEPTH) ? undefined : parseJson(text, errors, { allowTrailingComma: true });
+  if (document === undefined || errors.length > 0) throw new Refusal(`${path} is not valid JSON`);
+  return objectOf(document);
 }
 
 function versionIn(repo: Repository, path: string): string | undefined {

@@ -2,8 +2,8 @@
 
 import { Refusal } from "../../repo/errors.ts";
 import { isCommitId } from "../../repo/head.ts";
+import { isNestedOver } from "../../repo/json.ts";
 import { decodeText } from "../../repo/text.ts";
-import { isNestedOver } from "../nesting.ts";
 import { FINDING_TYPES } from "../records.ts";
 import * as is from "../shape.ts";
 import { blankTask, patched } from "../task.ts";

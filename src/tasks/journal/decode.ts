@@ -1,8 +1,7 @@
 // From the bytes of a journal file to records.
 
-import { MAX_DEPTH } from "../../repo/json.ts";
+import { isNestedOver, MAX_DEPTH } from "../../repo/json.ts";
 import { MIB } from "../../repo/read.ts";
-import { isNestedOver } from "../nesting.ts";
 import { DATA_SHAPES } from "../record-shapes.ts";
 import { type AnyRecord, FORMAT_VERSION, type RecordType } from "../records.ts";
 import { maybeText, objectWith, optional, text } from "../shape.ts";
