@@ -18,6 +18,8 @@ const ENVIRONMENT = {
   AGENTPACK_THREAD_ID: "The [thread](workflow.md#work-in-several-chats), where there is no `--thread`",
   AGENTPACK_BROAD_CONTEXT: "Overrides `context.broad_context`",
   AGENTPACK_MEMORY_FEEDBACK: "Overrides `context.memory_feedback`",
+  CLAUDE_CONFIG_DIR: "Where Claude Code's settings and transcripts are, for `install --global` and `usage`",
+  CODEX_HOME: "The same for Codex",
   AGENTPACK_DEBUG: "When it is set, errors come with their stack traces",
 };
 
