@@ -75,17 +75,20 @@ async function tagged(
   repo: Repository,
   config: Config,
   { version, tag }: Release,
-  unfinished: Stage["status"],
+  isBeingMade: boolean,
 ): Promise<Finding> {
   const prefix = config.release.tag_prefix;
-  if (!tag.startsWith(prefix) || !isSameVersion(tag.slice(prefix.length), version)) {
+  const fits = tag.startsWith(prefix) && isSameVersion(tag.slice(prefix.length), version);
+  if (isBeingMade && !fits) {
     return ["fail", `the tag is ${tag}, but the version calls for ${prefix}${version}`];
   }
   if (!repo.git) return ["skip", "this is not a git repository"];
   const found = await tryGit(repo, ["rev-parse", "--verify", "--quiet", `refs/tags/${tag}^{commit}`]);
   if (!found.ok) return ["pass", `${tag} is free`];
   const isHead = found.stdout.toString().trim() === readHead(repo).commit;
-  return isHead ? ["pass", `${tag} is this commit`] : [unfinished, `${tag} already names another commit`];
+  return isHead
+    ? ["pass", `${tag} is this commit`]
+    : [isBeingMade ? "fail" : "warn", `${tag} already names another commit`];
 }
 
 /** With `tag` the release is being made, so what is unfinished fails; without, it only warns. */
@@ -100,7 +103,7 @@ export async function preflight(repo: Repository, config: Config, tag?: string):
   const findings: Record<string, Finding> = {
     version: agreement(release),
     changelog: documented(release, unfinished),
-    tag: await tagged(repo, config, release, unfinished),
+    tag: await tagged(repo, config, release, tag !== undefined),
     ...(repo.git && { worktree: committed }),
   };
   const stages = Object.entries(findings).map(([name, [status, message]]) => ({ name, status, message }));
