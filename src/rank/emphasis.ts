@@ -15,13 +15,16 @@ export const TITLE_WEIGHT = 2.5;
 
 const PROSE_WEIGHT = 1.7;
 const PROSE_EXPONENT = 0.7;
+// A word that comes more often than this is part of a log that was pasted bare.
+const MOST_REPEATS = 10;
 const LISTING_WEIGHT = 0.6;
 const LISTING_EXPONENT = 0.15;
 const QUOTED_FACTOR = 1.4;
 const MAX_TITLE_CHARS = 300;
 
 const LISTING_LINE = /^(?:\t| {4}|>>>|\s{0,20}(?:File "|at .{0,200}\(|#+\d* |\*\*|- \[))|[=(){};]\s?$/;
-const FENCE = /^\s*```/;
+// A line that closes its own fence opens none.
+const FENCE = /^\s*(?:`{3,}[^`]*$|~{3,}\w*\s*$)/;
 const QUOTED = /`[^`\n]{1,200}`|"[^"\n]{1,200}"|'[^'\s]{1,200}'/g;
 
 export class TaskLayout {
@@ -47,7 +50,9 @@ export class TaskLayout {
     if (at < this.titleEnd) word.inTitle = true;
     else word[this.isListing[at] ? "inListings" : "inProse"]++;
     word.isQuoted ||= this.isQuoted[at] === 1;
-    const inBody = PROSE_WEIGHT * word.inProse ** PROSE_EXPONENT + LISTING_WEIGHT * word.inListings ** LISTING_EXPONENT;
+    const inBody =
+      PROSE_WEIGHT * Math.min(word.inProse, MOST_REPEATS) ** PROSE_EXPONENT +
+      LISTING_WEIGHT * word.inListings ** LISTING_EXPONENT;
     word.weight = ((word.inTitle ? TITLE_WEIGHT : 0) + inBody) * (word.isQuoted ? QUOTED_FACTOR : 1);
   }
 }

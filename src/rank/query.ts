@@ -41,12 +41,16 @@ export interface Query {
 const SHORT_TASK_WORDS = 14;
 const LONG_TASK_WORDS = 45;
 const MAX_PHRASES = 12;
+// No report comes near these, but a pasted log may, and each costs a look-up.
+const MAX_WORDS = 2000;
+const MAX_PATHS = 200;
 
 const STOP_WORDS = new Set(
   `a about after again also am an and any are as at be because been being but by can could did do does doesn don for
   from had has have he here hi how if in into is isn it its just like ll me more much my of on or our please re seem
   seems she should so some such than thank thanks that the their them then there these they think this those to too us
-  ve very was we were what when where whether which while who why will with would you your`.split(/\s+/),
+  ve very was we were what when where whether which while who why will with would you your
+  arent cant couldnt didnt doesnt dont isnt shouldnt wasnt wont`.split(/\s+/),
 );
 
 const HTML_COMMENT = /<!--.{0,2000}?-->/gs;
@@ -57,6 +61,13 @@ const PHRASE = /["'`“]([^"'`“”\n]{12,200})["'`”]|(?:Error|Exception|Warn
 
 export function isStopWord(word: string): boolean {
   return STOP_WORDS.has(word.toLowerCase());
+}
+
+/** Of equally stressed words, those at either end are kept: a log ends with its failure. */
+function mostStressed<Word extends Emphasis>(words: Word[]): Word[] {
+  if (words.length <= MAX_WORDS) return words;
+  const distances = new Map(words.map((word, at) => [word, Math.min(at, words.length - 1 - at)]));
+  return words.sort((a, b) => b.weight - a.weight || distances.get(a)! - distances.get(b)!).slice(0, MAX_WORDS);
 }
 
 function termsIn(text: string, layout: TaskLayout): QueryTerm[] {
@@ -79,7 +90,7 @@ function termsIn(text: string, layout: TaskLayout): QueryTerm[] {
     }
     if (!isStopWord(word)) count(term, word, start, false);
   });
-  return [...terms.values()];
+  return mostStressed([...terms.values()]);
 }
 
 function isWrittenAsCode(text: string, name: string, at: number): boolean {
@@ -100,7 +111,7 @@ function namesIn(text: string, layout: TaskLayout): NameMention[] {
     mention.asCode ||= isWrittenAsCode(text, name, index);
     layout.count(mention, index);
   }
-  return [...names.values()];
+  return mostStressed([...names.values()]);
 }
 
 function pathsIn(text: string): PathMention[] {
@@ -121,7 +132,7 @@ function pathsIn(text: string): PathMention[] {
       weight: 1 / Math.sqrt(1 + (depths.get(match) ?? 0)),
     }));
   }
-  return [...mentions.values()];
+  return [...mentions.values()].filter((_, at) => Math.min(at, mentions.size - 1 - at) < MAX_PATHS / 2);
 }
 
 /** A message mixes fixed words with values, so its runs of plain words are what the source holds. */

@@ -119,7 +119,8 @@ export function rank(index: Index, asked: Query, options: RankOptions): Ranking 
     bestFiles(related.filter(isWanted), companionScores, COMPANIONS).filter(
       ({ chance }) => chance >= LEAST_COMPANION_CHANCE,
     );
-  const tests = companions(({ id, kind }) => kind === "test" && testEvidence(columns, id) >= 0.5);
+  const needsTests = !["docs", "changelog", "config"].includes(files[0]?.file.kind ?? "");
+  const tests = companions(({ id, kind }) => needsTests && kind === "test" && testEvidence(columns, id) >= 0.5);
   const docs = companions(({ id, kind }) => kind === "docs" && columns.bestChunk[id]! >= 0.8);
   return { query, files, tests, docs, ...textMatches, ...mentions, columns, weights };
 }

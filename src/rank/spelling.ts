@@ -17,7 +17,7 @@ function isOneSlipApart(a: string, b: string): boolean {
 
 /** One slip leaves the start or the end of a word whole, which is far cheaper to search for. */
 function meantBy(word: string, { files }: Index): string | undefined {
-  const [start, end] = [word.slice(1, 3), word.slice(-3)];
+  const [start, end] = [word.slice(1, 3), word.slice(-2)];
   for (const { path } of files) {
     if (!path.includes(start) && !path.includes(end)) continue;
     const meant = path
@@ -34,7 +34,9 @@ export function withMendedSpelling(query: Query, index: Index): Query {
   const terms = new Map(query.terms.map((each) => [each.term, each]));
   for (const slip of query.terms.filter(isUnknown).slice(0, MOST_MENDED)) {
     const word = meantBy(slip.word.toLowerCase(), index);
-    if (word && !terms.get(stemTerm(word))?.inTitle) terms.set(stemTerm(word), { ...slip, term: stemTerm(word), word });
+    if (!word) continue;
+    const term = stemTerm(word);
+    terms.set(term, { ...slip, term, word, weight: slip.weight + (terms.get(term)?.weight ?? 0) });
   }
   return { ...query, terms: [...terms.values()] };
 }

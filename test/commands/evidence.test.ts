@@ -10,6 +10,8 @@ const headingsOf = (text) => sectionsOf(text).map(({ heading }) => heading.split
 test.each([
   ["invoce is wrong", INVOICE],
   ["the galelry is slow", "src/ui/gallery.ts"],
+  ["the banenr is slow", "src/ui/banner.ts"],
+  ["the wigdet is slow", "src/ui/widget.ts"],
   ["Toolbarr flickers", "src/ui/toolbar.ts"],
 ])("the slip in %j is mended", (task, path) => {
   expect(ranked(clean, task)[0]).toBe(path);
@@ -25,6 +27,23 @@ test.each([
 ])("a report's sentences about the %s outweigh pasted output about the %s", (told, pasted) => {
   const task = `It breaks\n\nThe ${told} stays empty.\n\n\`\`\`\n${`${pasted} ready\n`.repeat(9)}\`\`\`\n`;
   expect(ranked(clean, task).slice(0, 2)).toEqual([`src/ui/${told}.ts`, `src/ui/${pasted}.ts`]);
+});
+
+test("a fence that closes on its own line leaves the sentences after it their weight", () => {
+  const task = "It breaks\n\n```draw()```\nThe tooltip stays empty.\n\n~~~\nbanner ready\nbanner ready\n~~~\n";
+  expect(ranked(clean, task)[0]).toBe("src/ui/tooltip.ts");
+});
+
+test("a log of more words and paths than are looked up is still read at its end", () => {
+  const noise = Array.from({ length: 3000 }, (_, at) => `blob/${10_000 + at}.o`).join("\n");
+  expect(ranked(clean, `It crashes\n${noise}\n    at run (src/ui/theme.ts:12:3)`)[0]).toBe("src/ui/theme.ts");
+});
+
+test("a task that leads to configuration suggests no tests", () => {
+  expect(route(clean, "bump node in the Dockerfile, whose release was refused")).toMatchObject({
+    selected_files: { 0: { path: "Dockerfile" } },
+    related_tests: [],
+  });
 });
 
 test("a name that a file declares is its first reason, even when it is written as a plain word", () => {
