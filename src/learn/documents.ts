@@ -1,4 +1,5 @@
 // Lays a report out as blocks of text with code spans, and writes those as Markdown or HTML.
+import { standalonePage } from "../repo/html.ts";
 import { counted, wholePercent } from "../repo/text.ts";
 import { CODE_SPAN } from "../review/citations.ts";
 import { shortId } from "../tasks/records.ts";
@@ -154,15 +155,5 @@ export function html(title: string, blocks: Block[]): string {
     const list = isNumbered ? "ol" : "ul";
     return `<h2>${heading}</h2>\n<${list}>\n${items.map(itemOf).join("\n")}\n</${list}>`;
   });
-  return `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${Bun.escapeHTML(title)}</title>
-<style>${STYLE}</style>
-<h1>${htmlText(title)}</h1>
-${sections.join("\n")}
-</html>
-`;
+  return `${standalonePage(Bun.escapeHTML(title), STYLE, [`<h1>${htmlText(title)}</h1>`, ...sections])}\n`;
 }

@@ -49,3 +49,10 @@ export function describeFailure(error: unknown): Failure {
   }
   return { kind: "bug", message, hint: "This is a bug in agentpack. AGENTPACK_DEBUG=1 shows where.", exitCode: 3 };
 }
+
+/** For a caller that goes on after a refusal or a fault of the system. A bug of ours is thrown again. */
+export function expectedFailure(error: unknown): Failure {
+  const failure = describeFailure(error);
+  if (failure.kind === "bug") throw error;
+  return failure;
+}

@@ -1,6 +1,6 @@
 // How the checkout stands against a task.
 
-import { describeFailure } from "../repo/errors.ts";
+import { expectedFailure } from "../repo/errors.ts";
 import { type Head, readHead } from "../repo/head.ts";
 import { type ChangedSet, changedSet } from "./changed-set.ts";
 import type { Journal } from "./journal/journal.ts";
@@ -27,8 +27,7 @@ export async function driftOf(journal: Journal, task: Task, tree?: Tree): Promis
   try {
     return { ...known, changes: await pending };
   } catch (error) {
-    const { kind, message } = describeFailure(error);
-    if (kind === "bug") throw error;
+    const { message } = expectedFailure(error);
     return { ...known, problem: message };
   }
 }

@@ -1,4 +1,5 @@
 // Each small reader of other people's text gives back what was written, however it is laid out.
+
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
 import { vitestJudge } from "../../src/graph/test-runners/javascript-config.ts";
@@ -6,6 +7,7 @@ import { scriptCalls } from "../../src/graph/test-runners/package-scripts.ts";
 import { usedGoModules } from "../../src/index/go-manifest.ts";
 import { swiftTargets } from "../../src/index/swift-targets.ts";
 import { outlineOf } from "../../wasm/analyze.ts";
+import { factsOf } from "../../wasm/facts/analyze.ts";
 import { preprocessed } from "../../wasm/preprocess.ts";
 
 const SEEDED = { seed: 5, numRuns: 60 };
@@ -74,4 +76,12 @@ test("rewriting C keeps every line in its place", () => {
   return holds(fc.array(line, { minLength: 1, size: "medium" }), async (lines) => {
     expect(preprocessed(lines.join("\n")).split("\n")).toHaveLength(lines.length);
   });
+});
+
+// Each would take minutes if a pattern started over at every opening.
+test("an opening that is never closed is read once", async () => {
+  const [quotes, tags] = ['"\\'.repeat(200_000), "<script ".repeat(100_000)];
+  expect(preprocessed(quotes)).toBe(quotes);
+  expect(vitestJudge(`include: [${quotes}`)("a.test.ts")).toBe("taken");
+  expect((await factsOf("a.vue", tags)).imports).toEqual([]);
 });

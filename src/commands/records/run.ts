@@ -1,5 +1,5 @@
 import { realpathSync } from "node:fs";
-import { describeFailure } from "../../repo/errors.ts";
+import { expectedFailure } from "../../repo/errors.ts";
 import { runProcess } from "../../repo/process.ts";
 import { pathWithin } from "../../repo/repository.ts";
 import { shellCommand, shellQuote } from "../../repo/shell.ts";
@@ -32,8 +32,7 @@ function keep(context: Context, input: Input, evidence: RecordData["evidence"]):
     using journal = openJournal(context, input);
     return acknowledge(recordEvidence(journal, evidence));
   } catch (error) {
-    const { kind, message } = describeFailure(error);
-    if (kind === "bug") throw error;
+    const { message } = expectedFailure(error);
     context.warn(`the result was not recorded: ${message}`);
     return undefined;
   }

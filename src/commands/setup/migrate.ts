@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
-import { describeFailure, UsageError } from "../../repo/errors.ts";
+import { expectedFailure, UsageError } from "../../repo/errors.ts";
 import { findRepository } from "../../repo/repository.ts";
 import { createContext } from "../call.ts";
 import { paragraphs } from "../layout.ts";
@@ -41,8 +41,7 @@ export async function run(context: Context, input: Input): Promise<Output> {
     try {
       output.repositories.push(await migrateRepository(createContext({ ...context, cwd: root }), input));
     } catch (error) {
-      const { kind, message, hint } = describeFailure(error);
-      if (kind === "bug") throw error;
+      const { message, hint } = expectedFailure(error);
       output.failed.push({ root, message, hint });
     }
   }

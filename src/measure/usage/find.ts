@@ -2,7 +2,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, isAbsolute } from "node:path";
-import { describeFailure } from "../../repo/errors.ts";
+import { expectedFailure } from "../../repo/errors.ts";
 import { findRepository, pathWithin, type Repository } from "../../repo/repository.ts";
 import { placesOf } from "../../tasks/journal/places.ts";
 import { claude } from "./claude.ts";
@@ -21,8 +21,7 @@ export function readOrWarn(path: string, warn: Warn, read: () => void): void {
   try {
     read();
   } catch (error) {
-    const { kind, message } = describeFailure(error);
-    if (kind === "bug") throw error;
+    const { message } = expectedFailure(error);
     warn(`requests in ${path} are left out: ${message}`);
   }
 }

@@ -1,4 +1,5 @@
 // An outline as one page, and a standing as a badge. Neither runs a script or loads anything.
+import { standalonePage } from "../../repo/html.ts";
 import type { Standing } from "./dossier.ts";
 import { singleLine } from "./markdown.ts";
 import type { Item, Section, Span } from "./outline.ts";
@@ -46,16 +47,5 @@ export function pageOf(sections: Section[], title: string, standing: Standing): 
     ...paragraphs.map((spans) => `<p>${spans.map(spanHtml).join("")}</p>`),
     ...(items.length > 0 ? ["<ul>", ...items.map(itemHtml), "</ul>"] : []),
   ]);
-  return `<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>${escaped(title)}</title>
-<style>${STYLE}
-</style>
-<h1>${spanHtml(title)}</h1>
-${badgeOf(standing)}
-${body.join("\n")}
-</html>`;
+  return standalonePage(escaped(title), STYLE, [`<h1>${spanHtml(title)}</h1>`, badgeOf(standing), ...body]);
 }
