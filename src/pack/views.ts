@@ -4,6 +4,8 @@ import { ancestry, type CutFile } from "../rank/spans.ts";
 import { type Excerpt, signatureExcerpt } from "./excerpts.ts";
 import { fileSection, type LineRange } from "./file-section.ts";
 
+const RECEIVER = /^func \((?:\w+ )?\*?(\w+)/;
+
 /** Sorted, with those that touch joined. */
 export function joined(ranges: LineRange[]): LineRange[] {
   const result: LineRange[] = [];
@@ -28,6 +30,13 @@ export function qualifiedName(outline: Outline, symbol: OutlineSymbol): string {
     .map(({ name }) => name)
     .reverse()
     .join(".");
+}
+
+/** Go declares a method outside its type, so `Engine.Run` is known by the receiver in its signature. */
+export function methodsOfReceiver({ lines, outline }: CutFile, name: string): OutlineSymbol[] {
+  const receiverOf = ({ signature }: OutlineSymbol): string | undefined =>
+    RECEIVER.exec(lines.slice(signature[0]))?.[1];
+  return outline.symbols.filter((symbol) => `${receiverOf(symbol)}.${symbol.name}` === name);
 }
 
 /** Every symbol whose qualified name is `name`; failing that, every one whose qualified name ends with it. */

@@ -92,12 +92,14 @@ test("retrieve takes a symbol alone, and lists the files when several declare it
 test("a symbol alone is taken as it is spelled, and its class tells it from others", () => {
   const repo = repository({
     "a.py": "class Cart:\n    def total(self):\n        return 1\n",
+    "c.go": "package c\n\ntype Bag struct{}\n\nfunc (b *Bag) Size() {}\n\nfunc (Box) Size() {}\n",
     "b.py": "def cart():\n    pass\n\ndef total():\n    pass\n",
   });
   const blockOf = (symbol) => repo.json(["retrieve", symbol]).blocks[0];
   expect(blockOf("Cart")).toMatchObject({ path: "a.py", ranges: [[1, 3]] });
   expect(blockOf("cart")).toMatchObject({ path: "b.py", ranges: [[1, 2]] });
   expect(blockOf("Cart.total")).toMatchObject({ path: "a.py", ranges: [[2, 3]] });
+  expect(blockOf("Bag.Size")).toMatchObject({ path: "c.go", ranges: [[5, 5]] });
   expect(repo.run(["retrieve", "gone.total"]).stderr).toContain("there is no file gone.total");
 });
 

@@ -9,6 +9,7 @@ import type { SavedPack } from "../../pack/saved-pack.ts";
 import {
   clipped,
   joined,
+  methodsOfReceiver,
   qualifiedName,
   skeletonLines,
   symbolLines,
@@ -84,14 +85,11 @@ async function staleRefusal(retrieval: Retrieval, handle: FileHandle, oldHash: s
   );
 }
 
-function scopeOf(
-  retrieval: Retrieval,
-  { file, lines: text, outline }: CutFile,
-  { lines, symbol }: FileHandle,
-): LineRange[] {
+function scopeOf(retrieval: Retrieval, source: CutFile, { lines, symbol }: FileHandle): LineRange[] {
+  const { file, lines: text, outline } = source;
   const summary = command(retrieval, [{ file }], "--mode", "summary");
   if (symbol !== undefined) {
-    const symbols = symbolsNamed(outline, symbol);
+    const symbols = [...symbolsNamed(outline, symbol), ...methodsOfReceiver(source, symbol)];
     if (symbols.length > 0) return joined(symbols.map(({ start, end }) => [start, end]));
     throw new Refusal(`${file.path} has no symbol ${JSON.stringify(symbol)}`, `List its symbols with: ${summary}`);
   }
