@@ -6,6 +6,7 @@ import { exactTerm, FIELDS, inField, scanTerms, termsOf } from "../index/terms.t
 import { compareText } from "../repo/text.ts";
 import type { GraphNode, NodeType } from "./model.ts";
 import { type Definition, fileNode, isTopLevel } from "./unit.ts";
+import { ANY_FAMILY } from "./units.ts";
 import type { View } from "./view.ts";
 
 // As stack traces have it: `(*Engine).Run`.
@@ -50,7 +51,7 @@ export function nodesNamed(view: View, typed: string): GraphNode[] {
     .replace(/\(\)$/, "")
     .replace(GO_RECEIVER, "$1")
     .split(/::|->|\.|(?<=\w)#/);
-  const found = view.units.declaringAnywhere(parts.at(-1)!, (file) => files.length === 0 || files.includes(file));
+  const found = view.units.declaring(parts.at(-1)!, ANY_FAMILY, (file) => files.length === 0 || files.includes(file));
   // A name may start with its module or its package.
   const fits = ({ node: { path, name } }: Definition): boolean => {
     const folders = folderOf(path!).replaceAll("/", ".");

@@ -5,7 +5,7 @@ import { treeOf } from "../index/project-tree.ts";
 import { EdgeSet } from "./edge-set.ts";
 import type { Edge } from "./model.ts";
 import { type Definition, fileNode, isTopLevel } from "./unit.ts";
-import type { Units } from "./units.ts";
+import { ANY_FAMILY, type Units } from "./units.ts";
 
 const PATH = /(?<![\w./@:-])[\w./@-]{1,300}\.[a-zA-Z]\w{0,5}(?![\w/-])/g;
 // In code marks: `name`, `Type.name` or `name()`.
@@ -18,7 +18,7 @@ export function isAboutCode({ kind, pathOnly }: IndexedFile): boolean {
 
 /** The one definition that a document can mean by a name. */
 function documented(units: Units, owner: string | undefined, name: string): Definition | undefined {
-  const found = units.declaringAnywhere(name, ({ kind }) => kind === "code");
+  const found = units.declaring(name, ANY_FAMILY, ({ kind }) => kind === "code");
   const members = found.filter((each) => owner !== undefined && each.owner === owner);
   const fitting = members.length > 0 ? members : found.filter(isTopLevel);
   return fitting.length === 1 ? fitting[0] : undefined;

@@ -20,6 +20,15 @@ interface Tables {
   bySubject: Map<string, IndexedFile[]>;
 }
 
+/** For the definitions of one name. `candidates` are the files not known to have none. */
+interface Search {
+  candidates: IndexedFile[];
+  found: Map<IndexedFile, Definition[]>;
+  times: number;
+}
+
+export const ANY_FAMILY = "any";
+const TIMES_BEFORE_ALL = 8;
 // Only a key is followed by a colon, since a quote inside a text is escaped.
 const IMPORTS = /"imports":(.*?)(,"\w+":|\}$)/s;
 
@@ -33,7 +42,8 @@ function holds(encoded: string, text: string, skipped: number): boolean {
 
 export class Units {
   readonly #missing = new Map<IndexedFile, Loaded>();
-  readonly #declared = new Map<string, Map<IndexedFile, Definition[]>>();
+  readonly #unparsed = new Set<IndexedFile>();
+  readonly #searches = new Map<string, Search>();
   #tables?: Tables;
 
   constructor(
@@ -87,19 +97,46 @@ export class Units {
     return this.containing(holders, name);
   }
 
-  /** The definitions called `name`, by path. Only files that pass `among` are parsed for it. */
-  declaringAnywhere(name: string, among: (file: IndexedFile) => boolean): Definition[] {
-    if (this.#tables) return this.#tables.byName.get(name)?.filter(({ unit }) => among(unit.file)) ?? [];
-    const [known, row] = [this.#declared.getOrInsertComputed(name, () => new Map()), `[${JSON.stringify(name)},"`];
-    const files = this.version.holding(name).filter((file) => known.get(file)?.length !== 0 && among(file));
-    const unknown = files.filter((file) => !known.has(file));
-    for (const [at, { encoded, unit }] of this.#load(unknown).entries())
-      known.set(unknown[at]!, unit || holds(encoded, row, 2) ? this.of(unknown[at]!).named(name) : []);
-    return files.flatMap((file) => known.get(file)!);
+  /** The definitions called `name` in one family or in `ANY_FAMILY`, by path. Only files that pass `among` are parsed. */
+  declaring(
+    name: string,
+    family: string | undefined,
+    among: (file: IndexedFile) => boolean = () => true,
+  ): Definition[] {
+    const isOfFamily = ({ path }: IndexedFile): boolean => family === ANY_FAMILY || familyOf(path) === family;
+    if (this.#tables)
+      return this.#tables.byName.get(name)?.filter(({ unit }) => isOfFamily(unit.file) && among(unit.file)) ?? [];
+    const search = this.#searches.getOrInsertComputed(`${family} ${name}`, () => ({
+      candidates: this.version.holding(name).filter(isOfFamily),
+      found: new Map(),
+      times: 0,
+    }));
+    // Many files ask for a common name, each among other files. It is quicker then to look at all that are parsed.
+    if (++search.times === TIMES_BEFORE_ALL) this.#examine(search, name, this.#parsedAmong(search.candidates));
+    const files = search.candidates.filter(among);
+    this.#examine(search, name, files);
+    return files.flatMap((file) => search.found.get(file)!);
   }
 
-  declaring(name: string, family: string | undefined, among?: (file: IndexedFile) => boolean): Definition[] {
-    return this.declaringAnywhere(name, (file) => familyOf(file.path) === family && (among?.(file) ?? true));
+  #examine(search: Search, name: string, files: IndexedFile[]): void {
+    const unknown = files.filter((file) => !search.found.has(file));
+    if (unknown.length === 0) return;
+    const row = `[${JSON.stringify(name)},"`;
+    for (const [at, { encoded, unit }] of this.#load(unknown).entries())
+      search.found.set(unknown[at]!, unit || holds(encoded, row, 2) ? this.of(unknown[at]!).named(name) : []);
+    search.candidates = search.candidates.filter((file) => search.found.get(file)?.length !== 0);
+  }
+
+  /** Loads them, and does not note the others as missing. */
+  #parsedAmong(files: IndexedFile[]): IndexedFile[] {
+    const isNew = (file: IndexedFile): boolean =>
+      !this.loaded.has(file) && !this.#missing.has(file) && !this.#unparsed.has(file);
+    const wanted = files.filter((file) => isNew(file) && familyOf(file.path));
+    for (const [at, encoded] of this.parses.allEncoded(wanted).entries()) {
+      if (encoded) this.loaded.set(wanted[at]!, { encoded });
+      else this.#unparsed.add(wanted[at]!);
+    }
+    return files.filter((file) => this.loaded.has(file));
   }
 
   /** The files whose `subjectOf` is `subject`. */
@@ -113,7 +150,7 @@ export class Units {
     const files = [...this.#missing.keys()];
     if (files.length === 0) return false;
     this.#missing.clear();
-    this.#declared.clear();
+    this.#searches.clear();
     const parsed = new Map<string, string>();
     await this.parses.parse(files, {
       onParsed: (path, encoded) => parsed.set(path, encoded),

@@ -132,7 +132,8 @@ export class Names {
     const family = familyOf(files[0]!.path);
     if (!HAS_PACKAGES.has(family))
       return firstFound(...files.map((file) => () => this.#exportOf(units.of(file), name)));
-    return this.#declaredIn(name, family, (file) => this.#setOf(files).has(file));
+    const members = this.#setOf(files);
+    return this.#declaredIn(name, family, (file) => members.has(file));
   }
 
   #declaredIn(name: string, family: string | undefined, among?: (file: IndexedFile) => boolean): Meaning[] {
