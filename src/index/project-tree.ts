@@ -1,7 +1,8 @@
 // The indexed files seen as folders and manifests. Nothing is listed or read until it is asked for, and then once.
-import { parse as parseToml } from "smol-toml";
+import { Refusal } from "../repo/errors.ts";
 import { type JsonObject, objectOf } from "../repo/json.ts";
 import { readRepoText, staysInside } from "../repo/repository.ts";
+import { parsedToml } from "../repo/toml.ts";
 import { firstOf, memoised } from "./lazy.ts";
 import type { Index, IndexedFile } from "./model.ts";
 import { endsWithPath, folderOf, foldersUpFrom, joinPath, positionOf } from "./paths.ts";
@@ -50,7 +51,9 @@ export class ProjectTree {
   });
 
   readonly json = this.tableReader((text) => Bun.JSONC.parse(text));
-  readonly toml = this.tableReader(parseToml);
+  readonly toml = this.tableReader((text) =>
+    parsedToml(text, "a manifest", { refusal: (problem) => new Refusal(problem) }),
+  );
   readonly yaml = this.tableReader((text) => Bun.YAML.parse(text));
 
   /** Every file called `name`, in any folder. */

@@ -46,7 +46,6 @@ export function codeSpan(text: string, shown = text): string {
 
 /** `text` in a fence that nothing in it can close. */
 export function fenced(text: string, language = ""): string {
-  const longestRun = (text.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
-  const fence = "`".repeat(longestRun + 1);
+  const fence = backticksFor(text).padEnd(3, "`");
   return `${fence}${language}\n${text}\n${fence}`;
 }

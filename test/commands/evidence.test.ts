@@ -121,3 +121,13 @@ test("a vague task that matches nothing is not told that its files are a guess",
     prompt_quality_warnings: [],
   });
 });
+
+test("explain takes the options of the last pack, unless it is given its own or another text", () => {
+  const repo = shop();
+  repo.ok(["start", EXPIRY_TASK, "--budget", "300"]);
+  const planOf = (...flags) => repo.json(["explain", "--budget-plan", ...flags]).budget_plan;
+  const { token_estimate } = JSON.parse(repo.read(".agentpack/pack_metadata.json"));
+  expect(planOf()).toMatchObject({ budget: 300, used: token_estimate });
+  expect(planOf("--budget", "900").budget).toBe(900);
+  expect(planOf("--task", "invoice").budget).toBe(40_000);
+});

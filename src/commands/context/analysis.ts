@@ -5,7 +5,7 @@ import { type Changes, changesSince, uncommittedChanges } from "../../pack/chang
 import { parseQuery } from "../../rank/query.ts";
 import { type Ranking, rank } from "../../rank/rank.ts";
 import type { Config } from "../../repo/config.ts";
-import { describeFailure, Refusal } from "../../repo/errors.ts";
+import { expectedFailure, Refusal } from "../../repo/errors.ts";
 import { Stopwatch } from "../../repo/stopwatch.ts";
 import { focusOf } from "../../tasks/current.ts";
 import { Journal } from "../../tasks/journal/journal.ts";
@@ -61,8 +61,7 @@ function journalOrBlank(context: Context, input: AnalysisInput): Journal {
   try {
     return openJournal(context, input);
   } catch (error) {
-    const { kind, message } = describeFailure(error);
-    if (kind === "bug") throw error;
+    const { message } = expectedFailure(error);
     context.warn(`the journal was not read: ${message}`);
     return new Journal(context.repo, sessionOf(context.env, input.thread), context.warn, true);
   }
@@ -72,7 +71,8 @@ function intakeOf(journal: Journal, given: TaskText | undefined): Intake {
   try {
     return readTaskText(journal, given?.text);
   } catch (error) {
-    if (!given || describeFailure(error).kind === "bug") throw error;
+    if (!given) throw error;
+    expectedFailure(error);
     return { ...focusOf(journal), text: given.text, isNew: true, inPassing: true };
   }
 }

@@ -1,14 +1,19 @@
 import { quoteName } from "../../pack/markdown.ts";
 import { rounded, type SelectedFile, selectedFilesOf } from "../../pack/metadata.ts";
 import type { Reserve } from "../../pack/modes.ts";
+import { loadPackState } from "../../pack/saved-pack.ts";
 import { yieldOf } from "../../pack/select.ts";
 import { withThousands } from "../../repo/text.ts";
+import { focusOf } from "../../tasks/current.ts";
+import { sessionOf } from "../../tasks/session.ts";
 import { columns, paragraphs, section } from "../layout.ts";
 import type { Context, Style } from "../operation.ts";
+import { openJournal } from "../tasks/open-journal.ts";
 import { repoPathOf } from "../user-path.ts";
 import { withAnalysis } from "./analysis.ts";
 import { explainFile, type FileExplanation, renderFile, whyOmitted } from "./explain-file.ts";
 import { codeOf, type PackedCode, type RankedRow, rankedRows, renderCode, renderRanking } from "./explain-ranking.ts";
+import { repackOptions } from "./pack-check.ts";
 import { openOutlines, type Packing, type PackingInput, packFor } from "./packing.ts";
 
 interface Input extends PackingInput {
@@ -77,7 +82,19 @@ function budgetPlanOf({ request, pack }: Packing): BudgetPlan {
   };
 }
 
-export function run(context: Context, input: Input): Promise<Output> {
+/** Without a text of its own it is the last pack that is to be explained, so that one's options are the defaults. */
+function withOptionsOfLastPack(context: Context, input: Input): Input {
+  if (input.task !== undefined) return input;
+  const last = loadPackState(context.repo, sessionOf(context.env, input.thread).thread).pack?.metadata;
+  if (!last) return input;
+  using journal = openJournal(context, input);
+  const options = repackOptions(last, focusOf(journal).task);
+  const { mode = options.mode, budget = options.budget, since = options.since, workspace = options.workspace } = input;
+  return { ...input, mode, budget, since, workspace };
+}
+
+export function run(context: Context, given: Input): Promise<Output> {
+  const input = withOptionsOfLastPack(context, given);
   const path = input.file === undefined ? undefined : repoPathOf(context, input.file);
   return withAnalysis(context, input, async (analysis) => {
     const asksOfPack = path !== undefined || input.omitted || input.budget_plan || input.code;

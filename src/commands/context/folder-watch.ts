@@ -14,6 +14,17 @@ import { TASK_FILE } from "../../tasks/task-text.ts";
 const WATCHES_WHOLE_TREES = process.platform !== "linux";
 const MOST_FOLDERS = 4000;
 const JOURNAL = `${STATE_FOLDER}/${JOURNAL_FOLDER}`;
+const LEAST_CHECK_INTERVAL_MS = 3000;
+const REST_PER_CHECK = 100;
+const MOST_CHECK_INTERVAL_MS = 60_000;
+
+/**
+ * Events do not come from network drives, empty folders or folders past the limit, so the disk is also checked
+ * regularly, for about a hundredth of the time. This is the wait after a check that took `checkMs`.
+ */
+export function checkIntervalAfter(checkMs: number): number {
+  return Math.min(MOST_CHECK_INTERVAL_MS, Math.max(LEAST_CHECK_INTERVAL_MS, checkMs * REST_PER_CHECK));
+}
 
 /** Those with code come first, since a limit may cut the list. */
 function sourceFolders({ files }: Index): string[] {

@@ -15,7 +15,7 @@ import type { Context } from "../operation.ts";
 import { openJournal } from "../tasks/open-journal.ts";
 import { withIndex } from "../with-index.ts";
 import { DEBOUNCE_SECONDS, Debouncer } from "./debounce.ts";
-import { FolderWatch } from "./folder-watch.ts";
+import { checkIntervalAfter, FolderWatch } from "./folder-watch.ts";
 import { checkPack, type PackCheck } from "./pack-check.ts";
 
 type Packed = Omit<SavedMetadata, "context_path"> & { context_path: string | null; text?: string };
@@ -34,11 +34,6 @@ export interface Stopped {
   packs: number;
 }
 
-// Events do not come from network drives, empty folders or folders past the limit, so the disk is also checked
-// regularly, for about a hundredth of the time.
-const LEAST_CHECK_INTERVAL_MS = 3000;
-const REST_PER_CHECK = 100;
-const MOST_CHECK_INTERVAL_MS = 60_000;
 const FILES_PER_IDLE_STEP = 100;
 
 function clockTime(): string {
@@ -51,7 +46,7 @@ class Session {
   private lastFailure?: string;
   private rootHash?: string;
   private unparsed: IndexedFile[] = [];
-  private checkIntervalMs = LEAST_CHECK_INTERVAL_MS;
+  private checkIntervalMs = checkIntervalAfter(0);
 
   constructor(
     private readonly context: Context,
@@ -83,8 +78,7 @@ class Session {
     const started = performance.now();
     await withIndex(round, async (index) => {
       const { metadata, freshness, focus } = await this.check(round, index);
-      const restMs = (performance.now() - started) * REST_PER_CHECK;
-      this.checkIntervalMs = Math.min(MOST_CHECK_INTERVAL_MS, Math.max(LEAST_CHECK_INTERVAL_MS, restMs));
+      this.checkIntervalMs = checkIntervalAfter(performance.now() - started);
       this.last = metadata ?? this.last;
       if (freshness.status !== "fresh")
         this.reportPack(await this.packer.repack(round, index, this.last, focus.task), freshness);

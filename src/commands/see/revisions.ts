@@ -5,16 +5,12 @@ import { sessionOf } from "../../tasks/session.ts";
 import { readTaskText } from "../../tasks/task-text.ts";
 import { createContext } from "../call.ts";
 import { Debouncer } from "../context/debounce.ts";
-import { FolderWatch } from "../context/folder-watch.ts";
+import { checkIntervalAfter, FolderWatch } from "../context/folder-watch.ts";
 import type { Context } from "../operation.ts";
 import { openJournal } from "../tasks/open-journal.ts";
 import { withIndex } from "../with-index.ts";
 
 const REST_MS = 150;
-// Not every change is heard of, so the disk is also checked regularly, for about a hundredth of the time.
-const LEAST_CHECK_INTERVAL_MS = 3000;
-const REST_PER_CHECK = 100;
-const MOST_CHECK_INTERVAL_MS = 60_000;
 
 function revisionNow(context: Context, thread: string | undefined, folders: FolderWatch): Promise<string> {
   return withIndex(context, async (index) => {
@@ -43,9 +39,9 @@ export async function* revisions(
     const revision = await revisionNow(createContext(context), thread, folders).catch((error) =>
       contentHash(String(error)),
     );
-    const restMs = Math.max(LEAST_CHECK_INTERVAL_MS, (performance.now() - started) * REST_PER_CHECK);
+    const restMs = checkIntervalAfter(performance.now() - started);
     if (revision !== last) yield revision;
     last = revision;
-    await changes.wait(performance.now() + Math.min(restMs, MOST_CHECK_INTERVAL_MS));
+    await changes.wait(performance.now() + restMs);
   }
 }
