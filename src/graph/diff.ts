@@ -14,6 +14,9 @@ export interface GraphDiff {
   removed: Edge[];
 }
 
+// Past this share of the files, tables of all names are quicker than a search for each.
+const WIDE_SHARE = 0.1;
+
 function isSame(a: Edge, b: Edge): boolean {
   return (
     a.type === b.type && a.confidence === b.confidence && a.source.id === b.source.id && a.target.id === b.target.id
@@ -25,7 +28,7 @@ function missingFrom(others: Edge[], edges: Edge[], countsCertainty: boolean): E
   return edges.filter((edge) => {
     const confidence = known.get(keyOf(edge));
     const isNewlyCertain = countsCertainty && edge.confidence === "structured" && confidence !== "structured";
-    return edge.type !== "contains" && (!confidence || isNewlyCertain);
+    return !confidence || isNewlyCertain;
   });
 }
 
@@ -34,11 +37,14 @@ export async function diffOf(before: Graph, after: Graph, touched: string[]): Pr
   const nodes = await changedNodes(before, after, touched.toSorted());
   const paths = [...new Set(nodes.map(({ node }) => node.path!))];
   const reached = await rippleOf(before, after, paths);
-  if (!reached) for (const graph of [before, after]) await graph.loadAll();
+  const isWide = !reached || reached.size > WIDE_SHARE * after.version.files.length;
+  if (isWide) for (const graph of [before, after]) await graph.loadAll();
   const compared = [...(reached ?? new Set([...paths, ...after.version.files.map(({ path }) => path)]))].sort();
   const edgesOf = (graph: Graph): Promise<Edge[][]> =>
     graph.ask((view) =>
-      compared.map((path) => view.version.fileAt(path)).map((file) => (file ? view.edgesIn(file) : [])),
+      compared
+        .map((path) => view.version.fileAt(path))
+        .map((file) => (file ? view.edgesIn(file).filter(({ type }) => type !== "contains") : [])),
     );
   const [old, now] = [await edgesOf(before), await edgesOf(after)];
   const differs = old.map(

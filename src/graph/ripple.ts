@@ -8,7 +8,6 @@ import { subjectOf } from "../index/file-kind.ts";
 import type { IndexedFile } from "../index/model.ts";
 import { isCallable } from "../index/outlines.ts";
 import { nameOf, stemOf } from "../index/paths.ts";
-import { treeOf } from "../index/project-tree.ts";
 import type { Graph } from "./graph.ts";
 import { steersImports } from "./steering.ts";
 import { isAboutCode } from "./text-edges.ts";
@@ -124,8 +123,8 @@ function holdersOfStale(view: View, names: string[]): string[] | undefined {
 
 /** `paths` are all that differ between the two. Undefined if any file's edges may. */
 export async function rippleOf(before: Graph, after: Graph, paths: string[]): Promise<Set<string> | undefined> {
-  const trees = [treeOf(before.version), treeOf(after.version)] as const;
-  if (paths.some((path) => !FOLLOWED.has(familyOf(path)) || steersImports(...trees, path))) return undefined;
+  if (paths.some((path) => !FOLLOWED.has(familyOf(path)) || steersImports(before.version, after.version, path)))
+    return undefined;
   const moved = paths.filter((path) => !before.version.fileAt(path) !== !after.version.fileAt(path));
 
   const offersIn = (graph: Graph): Promise<Map<string, string>[]> =>

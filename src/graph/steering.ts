@@ -1,14 +1,21 @@
 // Which changes can alter where imports lead in a way that no name tells of, so that every file has to be compared.
 
+import { familyOf } from "../index/facts.ts";
+import type { IndexedFile } from "../index/model.ts";
 import { folderOf, foldersUpFrom, joinPath, nameOf, stemOf } from "../index/paths.ts";
-import type { ProjectTree } from "../index/project-tree.ts";
+import { type ProjectTree, treeOf } from "../index/project-tree.ts";
+import type { Version } from "../index/versions.ts";
 import type { JsonObject } from "../repo/json.ts";
 
 const MANIFEST =
   /(\.(mod|work|csproj|gemspec)|Cargo\.toml|(composer|[tj]sconfig[^/]*)\.json|pnpm-workspace\.yaml|setup\.(cfg|py))$/;
-// A config that another extends may have any name.
 const COMPILER_KEYS = /"(compilerOptions|extends|references)"/;
 const PLAIN_VERSION = /:"[~^]?\d[^"]*"/g;
+
+/** One that another extends may have any name. */
+function isCompilerConfig(tree: ProjectTree, path: string): boolean {
+  return /\.jsonc?$/.test(path) && COMPILER_KEYS.test(tree.text(path));
+}
 
 /** Without what releases and updates of dependencies change. */
 function withoutVersions(manifest: JsonObject): string {
@@ -26,16 +33,25 @@ function directionsIn(tree: ProjectTree, path: string): string | undefined {
   if (name === "package.json") return withoutVersions(tree.json(path));
   if (name === "pyproject.toml") return JSON.stringify(tree.toml(path).tool ?? {});
   if (stemOf(path) === "__init__") return "a package";
-  const isManifest = MANIFEST.test(path) || (/\.jsonc?$/.test(path) && COMPILER_KEYS.test(tree.text(path)));
-  return isManifest ? tree.fileAt(path)!.hash : undefined;
+  return MANIFEST.test(path) || isCompilerConfig(tree, path) ? tree.fileAt(path)!.hash : undefined;
 }
 
 /** Imports ask whether some folders exist: a missing one in a package is taken for built output. */
-function movesTellingFolder(old: ProjectTree, now: ProjectTree, path: string): boolean {
+function movesTellingFolder(before: Version, after: Version, path: string): boolean {
+  const [old, now] = [treeOf(before), treeOf(after)];
   const folder = foldersUpFrom(folderOf(path)).findLast((each) => old.isFolder(each) !== now.isFolder(each));
-  return folder !== undefined && [joinPath(folderOf(folder), "package.json"), `${folder}.py`].some(now.exists);
+  if (folder === undefined) return false;
+  const name = nameOf(folder);
+  const spellsIt = ({ path: holder }: IndexedFile): boolean =>
+    (familyOf(holder) === "javascript" || isCompilerConfig(now, holder)) && now.text(holder).includes(name);
+  return (
+    now.exists(`${folder}.py`) ||
+    (now.exists(joinPath(folderOf(folder), "package.json")) && after.holding(name).some(spellsIt))
+  );
 }
 
-export function steersImports(old: ProjectTree, now: ProjectTree, path: string): boolean {
-  return directionsIn(old, path) !== directionsIn(now, path) || movesTellingFolder(old, now, path);
+export function steersImports(before: Version, after: Version, path: string): boolean {
+  return (
+    directionsIn(treeOf(before), path) !== directionsIn(treeOf(after), path) || movesTellingFolder(before, after, path)
+  );
 }
