@@ -187,3 +187,10 @@ test("setting up an agent does not stop a task that is under way", () => {
   repo.ok(["init", "--yes", "--agent", "claude"]);
   expect(repo.json(["next"]).ok).toBe(true);
 });
+
+test("init in the middle of a task leaves its pack fresh", () => {
+  const repo = repository({ "src/a.ts": "export const alpha = 1;\n" });
+  repo.ok(["start", "fix alpha"]);
+  expect(repo.ok(["init", "--agent", "claude"])).toContain("Go on with the open task");
+  expect(repo.ok(["guard"])).toContain("its pack is fresh");
+});

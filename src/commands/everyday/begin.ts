@@ -43,7 +43,7 @@ export interface Request {
 export async function requestOf(context: Context, input: BeginInput): Promise<Request> {
   if (input.text !== undefined && input.title !== undefined) throw new UsageError("give a text or --title, not both");
   const given = input.text ?? input.title;
-  if (given === undefined) throw new UsageError("there is no task", 'Give one: agentpack work "fix token expiry"');
+  if (given === undefined) throw new UsageError("no task was given", 'Give one: agentpack work "fix token expiry"');
   requireBudget(input.budget);
   const text = (await givenTask(context, given))?.text ?? given;
   if (input.workspace !== undefined) await withIndex(context, (index) => workspaceFolder(index, input.workspace));

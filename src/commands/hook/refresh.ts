@@ -14,7 +14,7 @@ import { openJournal } from "../tasks/open-journal.ts";
 import { withIndex } from "../with-index.ts";
 import { REFRESH_WAIT_MS, type Refresh, requestFile } from "./background.ts";
 
-async function repackIfStale(context: Context, journal: Journal): Promise<boolean> {
+export async function repackIfStale(context: Context, journal: Journal): Promise<boolean> {
   const { freshness, metadata, focus } = await withIndex(context, (index) => checkPack(context, journal, index));
   if (freshness.status !== "stale" || (!focus.task && hasEnded(journal.view, metadata))) return false;
   await writePack(context, { ...repackOptions(metadata, focus.task), agent: agentOf(metadata) });

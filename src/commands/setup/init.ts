@@ -4,9 +4,13 @@ import { projectChecks } from "../../proof/checks.ts";
 import { CONFIG_PATH, loadConfig } from "../../repo/config.ts";
 import { Refusal, UsageError } from "../../repo/errors.ts";
 import { counted } from "../../repo/text.ts";
+import { focusOf } from "../../tasks/current.ts";
 import type { Check } from "../../tasks/task.ts";
+import { createContext } from "../call.ts";
+import { repackIfStale } from "../hook/refresh.ts";
 import { columns, paragraphs, section } from "../layout.ts";
 import type { Context } from "../operation.ts";
+import { openJournal } from "../tasks/open-journal.ts";
 import { planInit } from "./init-plan.ts";
 import type * as install from "./install.ts";
 import { apartFromWork, carryOut, describeReport, type Report, siteFor, withPathNote } from "./installing.ts";
@@ -21,6 +25,17 @@ interface Input extends Omit<install.Input, "global"> {
 interface Initialised extends Report {
   index?: summarize.FilledIndex;
   checks?: Check[];
+  has_task?: boolean;
+}
+
+/** What was written would leave an open task's pack stale, and stop its agent. Says whether there is such a task. */
+async function keepTaskGoing(outer: Context, { files }: Report): Promise<boolean> {
+  // A context remembers its config.
+  const context = createContext(outer);
+  using journal = openJournal(context);
+  if (!focusOf(journal).task) return false;
+  if (files.some(({ action }) => action !== "keep")) await repackIfStale(context, journal);
+  return true;
 }
 
 export async function run(context: Context, input: Input): Promise<Initialised> {
@@ -50,7 +65,8 @@ export async function run(context: Context, input: Input): Promise<Initialised> 
   await readSharedCache(context);
   const index = await summarize.run(context, { refresh: false });
   if (input.share_cache) await writeSharedCache(context);
-  return { ...report, index, checks: projectChecks(repo, await loadConfig(repo)) };
+  const has_task = await keepTaskGoing(context, report);
+  return { ...report, index, has_task, checks: projectChecks(repo, await loadConfig(repo)) };
 }
 
 export function render(output: Initialised): string {
@@ -61,6 +77,6 @@ export function render(output: Initialised): string {
     describeReport(output, "Set up"),
     section(`agentpack verify will run these checks, which ${CONFIG_PATH} sets:`, checkLines),
     `Indexed ${counted(index.files, "file")}.
-Begin a task: agentpack start "TITLE"`,
+${output.has_task ? "Go on with the open task: agentpack next" : 'Begin a task: agentpack start "TITLE"'}`,
   );
 }
