@@ -1,4 +1,5 @@
 // Fits the weights of the file signals.
+import type { IndexedFile } from "../../src/index/model.ts";
 import type { Ranking } from "../../src/rank/rank.ts";
 import { CONTEXT_SIGNALS, OWN_SIGNALS, SIGNALS, type SignalName, UNFITTED_SIGNALS } from "../../src/rank/signals.ts";
 import { softmax } from "../../src/rank/softmax.ts";
@@ -17,6 +18,8 @@ export interface FileList extends List {
 const OWN = Object.keys(OWN_SIGNALS) as SignalName[];
 const ALL = [...OWN, ...Object.keys(CONTEXT_SIGNALS)] as SignalName[];
 const SAMPLED_FILES = 40;
+// Whoever changes source and its test wants to hear of the source first.
+const TEST_SHARE = 0.5;
 const PENALTIES = {
   size: 0.0007,
   difference: 0.001,
@@ -26,6 +29,8 @@ const PENALTIES = {
 
 export function fileListOf({ each, index }: IndexedCase, { files, columns, query }: Ranking): FileList {
   const expected = each.expected_files.flatMap((path) => index.fileAt(path) ?? []);
+  const shareOf = ({ id, kind }: IndexedFile): number => (kind === "test" && !columns.askedTest[id] ? TEST_SHARE : 1);
+  const shares = expected.reduce((sum, file) => sum + shareOf(file), 0);
   const known = new Set([...files.map(({ file }) => file), ...expected]);
   // A sample stands in for all other files. Without it, the fit would take whatever it missed for a good sign.
   const others = index.files.filter((file) => !known.has(file));
@@ -36,7 +41,7 @@ export function fileListOf({ each, index }: IndexedCase, { files, columns, query
     repo: each.repo,
     kind: each.kind,
     rows: candidates.map(({ id }) => Float32Array.from(ALL, (name) => columns[name][id]!)),
-    targets: candidates.map((file) => (expected.includes(file) ? 1 / expected.length : 0)),
+    targets: candidates.map((file) => (expected.includes(file) ? shareOf(file) / shares : 0)),
     offsets: candidates.map(({ id }, at) =>
       unfitted.reduce(
         (sum, [name, { weight }]) => sum + weight * columns[name][id]!,

@@ -6,7 +6,7 @@ import { type FileKind, subjectOf } from "./file-kind.ts";
 import { findImportedNames } from "./landmarks.ts";
 import type { PathOnlyReason, SkipReason } from "./model.ts";
 import { type Segment, SegmentBuilder } from "./segment.ts";
-import { sniff } from "./sniff.ts";
+import { MAX_FILE_BYTES, sniff } from "./sniff.ts";
 import { exactTerm, FIELDS, inField, scanTerms } from "./terms.ts";
 
 export interface WordsJob {
@@ -67,7 +67,9 @@ type Content = Pick<FileWords, "hash" | "skipped" | "pathOnly"> & { text?: strin
 function contentOf(root: string, { path, size }: WordsJob["files"][number]): Content {
   try {
     const { text, ...verdict } = sniff(join(root, path), size);
-    return { ...verdict, text: text && sourceText(path, text) };
+    const source = text && sourceText(path, text);
+    // A notebook may be larger than other files for the sake of its outputs, not of its cells.
+    return source && source.length > MAX_FILE_BYTES ? { pathOnly: "large" } : { ...verdict, text: source };
   } catch (error) {
     if (error instanceof Error && "syscall" in error) return { skipped: "unreadable" };
     throw error;

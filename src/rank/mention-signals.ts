@@ -12,6 +12,9 @@ const MAX_NAMESAKES = 500;
 const SHARING_EXPONENT = 0.7;
 // A plain word this long, which one file alone declares, is taken for that name.
 const UNMISTAKABLE_NAME_CHARS = 10;
+const COMPOUND_NAME = /[a-z][A-Z_]/;
+// How surely such a name singles out its only declarer, where a path does so at 1.
+const SOLE_DECLARER = 0.8;
 const ROOT_DOCUMENT = /\b(?:[A-Z]{6,}|[Rr]eadme)\b(?![./]\w)/g;
 
 /** The files whose name or subject has the rarest word of `name` in it. */
@@ -35,6 +38,7 @@ function addDeclarations(index: Index, query: Query, columns: Columns): Omit<Men
     const inSource = declarers.filter((id) => index.files[id]!.kind === "code").length;
     for (const id of declarers) {
       columns.declares[id]! += weight / (index.files[id]!.kind === "code" ? inSource : fileTotal) ** SHARING_EXPONENT;
+      if (inTitle && fileTotal === 1 && COMPOUND_NAME.test(name)) columns.singledOut[id] = SOLE_DECLARER;
       declaredNames.getOrInsert(id, []).push(name);
     }
     for (const chunk of chunks.subarray(0, chunkTotal)) declaringChunks.add(chunk);
@@ -116,7 +120,8 @@ export function addMentionSignals(index: Index, query: Query, columns: Columns):
   // A report mentions much in passing, but what a short request names is meant. Commit subjects seldom show that.
   const { singledOut, mentioned, stackFrame, declares } = columns;
   for (let id = 0; id < singledOut.length; id++) {
-    singledOut[id] = (1 - query.length) * Math.max(mentioned[id]!, stackFrame[id]!, declares[id]! / 2) ** 2;
+    singledOut[id] =
+      (1 - query.length) * Math.max(singledOut[id]!, mentioned[id]!, stackFrame[id]!, declares[id]! / 2) ** 2;
   }
   return mentions;
 }

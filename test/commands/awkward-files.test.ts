@@ -96,6 +96,13 @@ test("a notebook gives its cell sources only, changed or not", () => {
   expect(shown()).toEqual(["# %%", "def plot_walrus():", "    return 2"]);
 });
 
+test("a notebook whose cells alone are over the size limit is found by its path", () => {
+  const cells = Array(30_000).fill({ cell_type: "code", source: "narwhal = 1\n".repeat(7) });
+  const repo = repository({ "walrus.ipynb": JSON.stringify({ cells }) });
+  expect(ranked(repo, "narwhal")).toEqual([]);
+  expect(ranked(repo, "walrus")).toEqual(["walrus.ipynb"]);
+});
+
 test("generated and huge files are found by their path alone", () => {
   const minified = (bytes) => "var narwhal=1;".repeat(bytes / 14);
   const repo = repository({ "walrus.py": "walrus = 1\n" }).write({

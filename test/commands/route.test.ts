@@ -40,17 +40,11 @@ describe("route", () => {
     ["run the release workflow on a newer ubuntu in CI", ".github/workflows/release.yml"],
     ["update the docs on expired sessions", SESSION_DOCS],
     ["TypeError: oops\n at run (/srv/shop/src/ui/theme.ts:12:3)", "src/ui/theme.ts"],
+    ["`millisecondsNow` drifts", CLOCK],
     ["bump node in the Dockerfile", "Dockerfile"],
   ])("%j leads to %s", (task, path) => {
     expect(ranked(clean, task)[0]).toBe(path);
   });
-
-  test.each([["`millisecondsNow` drifts", CLOCK]])(
-    "%j brings up %s, though files of like words changed more lately",
-    (task, path) => {
-      expect(ranked(clean, task).slice(0, 3)).toContain(path);
-    },
-  );
 
   test("says so when nothing matches", () => {
     expect(route(clean, "zzyzx")).toMatchObject({ selected_files: [], omitted_files: [], related_tests: [] });
