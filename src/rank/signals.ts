@@ -66,9 +66,10 @@ export const UNFITTED_SIGNALS = {
     evidence: "changes",
     reason: "has uncommitted changes and bears on the task",
     scaledBy: "modified",
-    weight: 2.5,
+    // As much as `recent` and `justChanged` together, since no commit is later than work under way.
+    weight: 3,
   },
-  staged: { evidence: "changes", reason: "has staged changes and bears on the task", scaledBy: "staged", weight: 2.5 },
+  staged: { evidence: "changes", reason: "has staged changes and bears on the task", scaledBy: "staged", weight: 3 },
   singledOut: { evidence: "mention", reason: "is singled out by the task", scaledBy: "filename_keyword", weight: 2.5 },
   askedDocs: {
     evidence: "kind",
