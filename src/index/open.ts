@@ -8,7 +8,7 @@ import { openCache } from "./cache.ts";
 import type { Index, IndexedFile, SkippedFile } from "./model.ts";
 import { positionOf } from "./paths.ts";
 import { Postings } from "./postings.ts";
-import { currentSnapshot } from "./scanner.ts";
+import { currentSnapshot, startSurvey } from "./scanner.ts";
 import type { Entry, Snapshot } from "./snapshot.ts";
 import { INDEX_FORMAT, IndexStore } from "./store.ts";
 
@@ -62,9 +62,10 @@ export async function usingIndex<Result>(
 ): Promise<Result> {
   const { repo, config, progress, rebuild = false } = options;
   try {
+    const survey = startSurvey(repo);
     using db = openCache(repo, INDEX_FORMAT, { discard: rebuild });
     const store = new IndexStore(db);
-    const snapshot = await currentSnapshot({ repo, rules: loadIgnoreRules(repo, config), store, progress });
+    const snapshot = await currentSnapshot({ repo, rules: loadIgnoreRules(repo, config), store, progress }, survey);
     return await use(indexOf(repo, snapshot, store, (file) => readRepoText(repo, file.path) ?? ""));
   } catch (error) {
     if (rebuild || describeFailure(error).kind !== "bug") throw error;

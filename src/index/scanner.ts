@@ -21,14 +21,23 @@ export interface Scan {
   mayUpdate?(stored: Snapshot, differences: Differences): boolean;
 }
 
-/** The snapshot of the repository as it is now, saved if it differs from the stored one. */
-export async function currentSnapshot(scan: Scan): Promise<Snapshot> {
-  const { repo, rules, store } = scan;
-  const ownStamps = readGitStamps(repo);
-  const pendingListing = listFiles(repo);
-  // Awaited below; until then a failure must not count as unhandled.
-  pendingListing.catch(() => {});
+interface Survey {
+  ownStamps: ReturnType<typeof readGitStamps>;
+  pendingListing: Promise<string>;
+}
 
+/** Git takes longer to list the files than we take to check them, so this comes before anything else. */
+export function startSurvey(repo: Repository): Survey {
+  const survey = { ownStamps: readGitStamps(repo), pendingListing: listFiles(repo) };
+  // Until it is awaited, a failure must not count as unhandled.
+  survey.pendingListing.catch(() => {});
+  return survey;
+}
+
+/** The snapshot of the repository as it is now, saved if it differs from the stored one. */
+export async function currentSnapshot(scan: Scan, survey: Survey = startSurvey(scan.repo)): Promise<Snapshot> {
+  const { repo, rules, store } = scan;
+  const { ownStamps, pendingListing } = survey;
   const gitStamps = withSubmoduleStamps(repo, ownStamps);
   const stored = store.loadSnapshot();
   const stampNow = stampReader(repo);
