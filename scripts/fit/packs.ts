@@ -1,6 +1,6 @@
 // Packs each case in memory with the present weights, to try the packer's settings quickly.
 import { answerOf, scoreAnswer } from "../../src/measure/score.ts";
-import { buildPack } from "../../src/pack/pack.ts";
+import { packerFor } from "../../src/pack/pack.ts";
 import type { Ranking } from "../../src/rank/rank.ts";
 import { loadConfig } from "../../src/repo/config.ts";
 import type { IndexedCase } from "./cases.ts";
@@ -13,20 +13,18 @@ export interface MeasuredPack extends Measured {
 export async function measurePack({ each, index, outlinesOf }: IndexedCase, ranking: Ranking): Promise<MeasuredPack> {
   const config = await loadConfig(index.repo);
   const { budget } = each;
-  const pack = await buildPack(
-    {
-      index,
-      config,
-      ranking,
-      mode: "balanced",
-      budget,
-      changes: { files: [] },
-      changesAreSubject: false,
-      admits: () => true,
-      outlinesOf,
-    },
-    { opening: [], closing: [] },
-  );
+  const packer = await packerFor({
+    index,
+    config,
+    ranking,
+    mode: "balanced",
+    budget,
+    changes: { files: [] },
+    changesAreSubject: false,
+    admits: () => true,
+    outlinesOf,
+  });
+  const pack = packer({ opening: [], closing: [] });
   const answer = answerOf(ranking, pack, budget);
   const sourceOf = (path: string): string => {
     const file = index.fileAt(path);

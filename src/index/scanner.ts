@@ -1,7 +1,7 @@
 // Compares a snapshot with the disk. This is all that a query pays when nothing has changed.
 
 import { listFiles } from "../repo/file-list.ts";
-import { readGitStamps } from "../repo/git-state.ts";
+import { type GitStamps, readGitStamps } from "../repo/git-state.ts";
 import type { IgnoreRules } from "../repo/ignore.ts";
 import type { Progress } from "../repo/progress.ts";
 import type { Repository } from "../repo/repository.ts";
@@ -22,7 +22,7 @@ export interface Scan {
 }
 
 interface Survey {
-  ownStamps: ReturnType<typeof readGitStamps>;
+  ownStamps: GitStamps;
   pendingListing: Promise<string>;
 }
 

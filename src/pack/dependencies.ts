@@ -33,9 +33,9 @@ export function dependenciesOf(index: Index, excerpts: Excerpt[]): Dependency[] 
     const names = [...new Set(textOf(excerpt).match(CALLED_NAME))];
     index.postings.preload(names.map(exactTerm));
     for (const name of names) {
-      const { files, fileTotal } = index.postings.occurrences(inField(exactTerm(name), FIELDS.declared));
-      const declarers = files.slice(0, fileTotal);
-      if (fileTotal === 0 || fileTotal > MAX_DECLARERS || declarers.includes(excerpt.source.file.id)) continue;
+      const declarers = index.postings.holders(inField(exactTerm(name), FIELDS.declared));
+      if (declarers.length === 0 || declarers.length > MAX_DECLARERS || declarers.includes(excerpt.source.file.id))
+        continue;
       const id = visibleFrom(index, resolver, excerpt.source, name).find((each) => declarers.includes(each));
       if (id === undefined) continue;
       const { names: used } = found.getOrInsert(id, { file: index.files[id]!, names: new Map() });

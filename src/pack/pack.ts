@@ -154,7 +154,3 @@ export async function packerFor(request: PackRequest): Promise<(frame: Frame) =>
   const assembler = new Assembler(request, offers, limits.maxFiles);
   return (frame) => fittedPack(selector, (choice) => assembler.assemble(choice, frame), request.budget);
 }
-
-export async function buildPack(request: PackRequest, frame: Frame): Promise<Pack> {
-  return (await packerFor(request))(frame);
-}

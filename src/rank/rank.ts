@@ -1,6 +1,7 @@
 // Ranks files for a task. A score is a sum of signals times weights, so an explanation adds up exactly.
 import { type Passage, passageAt } from "../index/chunks.ts";
 import type { Index, IndexedFile } from "../index/model.ts";
+import { exactTerm } from "../index/terms.ts";
 import type { Config } from "../repo/config.ts";
 import type { Change } from "../repo/git-state.ts";
 import { CommitMatches } from "./commit-matches.ts";
@@ -11,7 +12,7 @@ import { addHistorySignals } from "./history-signals.ts";
 import { addJournalSignals, type JournalHints } from "./journal-signals.ts";
 import { addMentionSignals, type Mentions } from "./mention-signals.ts";
 import type { Query } from "./query.ts";
-import { type Columns, emptyColumns, type SignalName } from "./signals.ts";
+import { type Columns, emptyColumns, SIGNALS, type SignalName } from "./signals.ts";
 import { softmax } from "./softmax.ts";
 import { withMendedSpelling } from "./spelling.ts";
 import { addTextSignals, type TextMatches } from "./text-signals.ts";
@@ -86,8 +87,11 @@ function bestFiles(files: IndexedFile[], scores: Float64Array, limit: number): R
 
 export function rank(index: Index, asked: Query, options: RankOptions): Ranking {
   const { scoring, changes, journal, admits = () => true } = options;
-  const columns = emptyColumns(index.files.length);
-  index.postings.preload([...asked.terms.map(({ term }) => term), ...asked.names.map(({ exact }) => exact)]);
+  const columns = emptyColumns(Object.keys(SIGNALS) as SignalName[], index.files.length);
+  index.postings.preload([
+    ...asked.terms.flatMap(({ term, word }) => [term, exactTerm(word)]),
+    ...asked.names.map(({ exact }) => exact),
+  ]);
   const query = withMendedSpelling(asked, index);
   const commits = new CommitMatches(index, query);
   const textMatches = addTextSignals(index, query, commits, columns);

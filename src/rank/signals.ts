@@ -96,6 +96,6 @@ export type SignalName = keyof typeof SIGNALS;
 /** For each signal, its value for each file, by id. */
 export type Columns = Record<SignalName, Float32Array>;
 
-export function emptyColumns(fileCount: number): Columns {
-  return Object.fromEntries(Object.keys(SIGNALS).map((name) => [name, new Float32Array(fileCount)])) as Columns;
+export function emptyColumns<Name extends string>(names: readonly Name[], length: number): Record<Name, Float32Array> {
+  return Object.fromEntries(names.map((name) => [name, new Float32Array(length)])) as Record<Name, Float32Array>;
 }

@@ -6,7 +6,8 @@ import { rarity, saturated, scaleToBest } from "./bm25.ts";
 import { addLineHistory } from "./line-history.ts";
 import type { NameMention, QueryTerm } from "./query.ts";
 import type { Ranking } from "./rank.ts";
-import { addShape, COMMENT_LINE, emptySpanColumns, type SpanColumns } from "./span-signals.ts";
+import { emptyColumns } from "./signals.ts";
+import { addShape, codeOfSpans, SPAN_SIGNALS, type SpanColumns } from "./span-signals.ts";
 import { ancestry, type CutFile } from "./spans.ts";
 
 const AVERAGE_SPAN_CHARS = 700;
@@ -40,13 +41,14 @@ export class SpanMatcher {
   }
 
   columnsOf(cut: CutFile): SpanColumns {
-    const columns = emptySpanColumns(cut);
-    this.addText(cut, columns);
+    const columns = emptyColumns(SPAN_SIGNALS, cut.spans.length);
+    const code = codeOfSpans(cut);
+    this.addText(cut, code, columns);
     this.addNames(cut, columns);
     this.addPointers(cut, columns);
     addLineHistory(this.index, cut, columns);
     addSurroundings(cut, columns);
-    addShape(cut, columns);
+    addShape(cut, code, columns);
     return columns;
   }
 
@@ -63,7 +65,7 @@ export class SpanMatcher {
     return counts;
   }
 
-  private addText(cut: CutFile, columns: SpanColumns): void {
+  private addText(cut: CutFile, code: string[], columns: SpanColumns): void {
     const { lines, spans } = cut;
     const worths = new Map<number, number>();
     for (const [{ term, inTitle }, bySpan] of this.countsIn(cut)) {
@@ -79,9 +81,9 @@ export class SpanMatcher {
         if (inTitle) columns.titleText[at]! += points;
       }
     }
-    for (const [at, { start, end }] of spans.entries()) {
+    for (const [at, body] of code.entries()) {
       if (columns.text[at] === 0) continue;
-      const conditions = lines.slice(start, end).replace(COMMENT_LINE, "").match(CONDITION) ?? [];
+      const conditions = body.match(CONDITION) ?? [];
       for (const term of new Set(termsOf(conditions.join("\n"), this.filter)))
         columns.conditions[at]! += worths.get(term) ?? 0;
     }

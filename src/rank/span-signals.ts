@@ -31,20 +31,21 @@ export const SPAN_SIGNALS = [
 
 export type SpanColumns = Record<(typeof SPAN_SIGNALS)[number], Float32Array>;
 
-export const COMMENT_LINE = /^[ \t]*(?:\/\/|\/?\*|# ).*|"""[^"]*"""/gm;
+const COMMENT_LINE = /^[ \t]*(?:\/\/|\/?\*|# ).*|"""[^"]*"""/gm;
 
-export function emptySpanColumns({ spans }: CutFile): SpanColumns {
-  return Object.fromEntries(SPAN_SIGNALS.map((name) => [name, new Float32Array(spans.length)])) as SpanColumns;
+/** Each span's text without its comments. */
+export function codeOfSpans({ lines, spans }: CutFile): string[] {
+  return spans.map(({ start, end }) => lines.slice(start, end).replace(COMMENT_LINE, ""));
 }
 
-export function addShape({ file, lines, outline, spans }: CutFile, columns: SpanColumns): void {
+export function addShape({ file, lines, outline, spans }: CutFile, code: string[], columns: SpanColumns): void {
   for (const [at, { start, end, declares, within }] of spans.entries()) {
     const body = lines.slice(start, end);
     columns.size[at] = Math.log1p(body.length / 100);
     columns.imports[at] = Number(!within && outline.imports.some((each) => each.start <= end && each.end >= start));
     columns.opening[at] = Number(within?.start === start);
     columns.first[at] = Number(at === 0);
-    columns.comments[at] = 1 - (body.replace(COMMENT_LINE, "").length + 1) / (body.length + 1);
+    columns.comments[at] = 1 - (code[at]!.length + 1) / (body.length + 1);
     columns.callable[at] = Number(declares.some(isCallable) || (within !== undefined && isCallable(within)));
   }
   if (file.kind !== "test") return;

@@ -39,15 +39,12 @@ class TextScorer {
     for (const { id, words } of files) this.fileLengths[id] = words;
   }
 
-  private holdersOf(term: number, field: number): Int32Array {
-    const { files, fileTotal } = this.index.postings.occurrences(inField(term, field));
-    return files.slice(0, fileTotal);
-  }
-
   add({ term, word, weight: stress, inTitle, joined }: QueryTerm, commits: CommitMatches): void {
     const { postings, files } = this.index;
-    const [inFolders, inFileNames] = [this.holdersOf(term, FIELDS.folder), this.holdersOf(term, FIELDS.fileName)];
-    const isName = inFileNames.length > 0 || this.holdersOf(exactTerm(word), FIELDS.declared).length > 0;
+    const inFolders = postings.holders(inField(term, FIELDS.folder));
+    const inFileNames = postings.holders(inField(term, FIELDS.fileName));
+    const isName =
+      inFileNames.length > 0 || postings.occurrences(inField(exactTerm(word), FIELDS.declared)).fileTotal > 0;
     const inText = postings.occurrences(term);
     const trust = commits.trustIn(term, inText.files.subarray(0, inText.fileTotal)) * (isName ? NAMING_WEIGHT : 1);
     const weight = trust * stress * (joined ? JOINED_WEIGHT : 1);

@@ -23,14 +23,12 @@ const LEAST_COVERAGE = { change: [0.8, 0.5], other: [NEVER, NEVER, 1 / 3] };
 function evidenceOf({ postings, files }: Index, { query, columns, files: ranked }: Ranking): Evidence {
   const leaders = ranked.slice(0, LEADERS).map(({ file }) => ({ id: file.id, held: 0, anchors: 0 }));
   const topics = query.terms.filter(({ joined, word }) => !joined && !isFiller(word)).slice(0, MOST_TOPICS);
-  const holders = (term: number): Int32Array => {
-    const { files, fileTotal } = postings.occurrences(term);
-    return files.slice(0, fileTotal);
-  };
   let whole = 0;
   for (const { term } of topics) {
-    const inText = holders(term);
-    const inNames = [FIELDS.name, FIELDS.fileName, FIELDS.folder].map((field) => holders(inField(term, field)));
+    const inText = postings.holders(term);
+    const inNames = [FIELDS.name, FIELDS.fileName, FIELDS.folder].map((field) =>
+      postings.holders(inField(term, field)),
+    );
     const worth = rarity(Math.max(1, inText.length), files.length);
     whole += worth;
     for (const leader of leaders) {

@@ -5,6 +5,7 @@ import { folderOf } from "../../index/paths.ts";
 import { FIELDS, inField, termsOf } from "../../index/terms.ts";
 import { addChangedTogether } from "../../rank/history-signals.ts";
 import { testsNamedAfter } from "../../rank/neighbours.ts";
+import { emptyColumns } from "../../rank/signals.ts";
 import type { Edge } from "../model.ts";
 import type { Dependent } from "./reach.ts";
 
@@ -80,8 +81,7 @@ export function testSignals(
   dependents: Dependent[],
   imports: Edge[],
 ): TestColumns {
-  const entries = Object.keys(TEST_SIGNALS).map((name) => [name, new Float32Array(index.files.length)]);
-  const columns: TestColumns = Object.fromEntries(entries);
+  const columns = emptyColumns(Object.keys(TEST_SIGNALS) as TestSignal[], index.files.length);
   const tests = index.files.filter(({ kind }) => kind === "test");
   addGraph(index, dependents, imports, columns);
   addRecentCommits(index, columns.recent);
